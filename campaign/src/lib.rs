@@ -1,0 +1,1 @@
+//! Campaign files, their grids, run identities, outcomes and planners.

@@ -1,0 +1,1 @@
+//! The scheduler, the store and the gRPC service.

@@ -1,0 +1,1 @@
+//! Reductions between examples, CNF formulas and graphs.

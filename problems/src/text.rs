@@ -1,0 +1,69 @@
+//! Counts, durations and names as users type them, and the wording that error messages share.
+
+use std::time::Duration;
+
+/// Reads `1000000`, `1_000_000` or `1e6`.
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    let digits = text.trim().replace('_', "");
+    let exact = |number: &f64| number.fract() == 0.0 && (0.0..=1e18).contains(number);
+    let count = digits.parse().ok().or_else(|| digits.parse().ok().filter(exact).map(|number: f64| number as u64));
+    count.ok_or_else(|| format!("{} is no count; write a whole number such as 5000, 1e6 or 1_000_000", quote(text)))
+}
+
+/// Reads `500ms`, `10s` or `2h`.
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    // In lower case, so that `5M` is five minutes and not five months.
+    humantime::parse_duration(&text.trim().to_lowercase())
+        .map_err(|_| format!("{} is no duration; write a number and a unit, such as 500ms, 10s or 2h", quote(text)))
+}
+
+/// A user's text in backticks, shortened and without control characters, for a message.
+pub fn quote(text: &str) -> String {
+    const LONGEST: usize = 80;
+    let shown: String = text.chars().take(LONGEST).map(|char| if char.is_control() { ' ' } else { char }).collect();
+    format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+/// Says that `given` is no known `what`, and names the nearest choice or else lists them.
+pub fn unknown<'a>(what: &str, given: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 40;
+    let choices: Vec<&str> = choices.into_iter().collect();
+    let typed: String = given.chars().take(80).collect::<String>().to_lowercase();
+    let likeness = |choice: &str| strsim::jaro_winkler(&typed, &choice.to_lowercase());
+    let nearest = choices.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let remedy = match nearest {
+        None => "there is none to choose from".into(),
+        Some(nearest) if likeness(nearest) >= 0.78 => format!("did you mean {}?", quote(nearest)),
+        Some(_) => {
+            let listed: Vec<_> = choices.iter().take(MOST_LISTED).map(|choice| quote(choice)).collect();
+            format!("choose from {}{}", listed.join(", "), if choices.len() > MOST_LISTED { ", …" } else { "" })
+        }
+    };
+    format!("unknown {what} {}; {remedy}", quote(given))
+}
+
+/// A count with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_and_durations_read_as_typed() {
+        for text in ["1000000", "1_000_000", "1e6", " 1E6 "] {
+            assert_eq!(parse_count(text), Ok(1_000_000));
+        }
+        assert!(["-1", "1.5", "", "1e30", "nan"].iter().all(|text| parse_count(text).is_err()));
+        assert_eq!(parse_duration("5M"), Ok(Duration::from_secs(300)));
+        assert!(parse_duration("30").is_err());
+    }
+
+    #[test]
+    fn a_misspelling_gets_its_nearest_choice_and_huge_input_is_shortened() {
+        assert!(unknown("key", "instnaces", ["instances", "vars"]).ends_with("did you mean `instances`?"));
+        assert!(unknown("key", &"z".repeat(1 << 20), ["instances", "vars"]).len() < 200);
+    }
+}

@@ -1,0 +1,3 @@
+//! Compiles the .proto files.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The gRPC protocol and access files.

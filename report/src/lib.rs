@@ -1,0 +1,1 @@
+//! Figures and pages: tables in, SVG and HTML out.

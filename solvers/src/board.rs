@@ -1,0 +1,56 @@
+//! What the members of a minimizing race tell each other.
+
+use problems::Formula;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The smallest formula found so far, and the best proved lower bound on its terms.
+#[derive(Debug)]
+pub struct Board {
+    best: Mutex<Option<Formula>>,
+    terms: AtomicUsize,
+    lower_bound: AtomicUsize,
+}
+
+impl Default for Board {
+    fn default() -> Self {
+        Self { best: Mutex::new(None), terms: usize::MAX.into(), lower_bound: 0.into() }
+    }
+}
+
+impl Board {
+    /// Keeps `formula` if it has fewer terms than the best, and says whether it did.
+    pub fn offer(&self, formula: &Formula) -> bool {
+        let mut best = self.best.lock().unwrap();
+        let better = self.terms.fetch_min(formula.terms.len(), Ordering::Relaxed) > formula.terms.len();
+        if better {
+            *best = Some(formula.clone());
+        }
+        better
+    }
+
+    /// Records a proof that no formula has fewer than `terms` terms.
+    pub fn prove(&self, terms: usize) {
+        self.lower_bound.fetch_max(terms, Ordering::Relaxed);
+    }
+
+    /// The best formula.
+    pub fn best(&self) -> Option<Formula> {
+        self.best.lock().unwrap().clone()
+    }
+
+    /// The terms of the best formula; cheap enough to ask at every step.
+    pub fn terms(&self) -> Option<usize> {
+        Some(self.terms.load(Ordering::Relaxed)).filter(|&terms| terms != usize::MAX)
+    }
+
+    /// The best lower bound.
+    pub fn lower_bound(&self) -> usize {
+        self.lower_bound.load(Ordering::Relaxed)
+    }
+
+    /// Whether the best formula is proved smallest.
+    pub fn is_optimal(&self) -> bool {
+        self.terms().is_some_and(|terms| terms <= self.lower_bound())
+    }
+}

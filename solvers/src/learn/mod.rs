@@ -1,0 +1,5 @@
+//! Learning from equivalence queries.
+
+use crate::Solver;
+
+pub(crate) const SOLVERS: &[Solver] = &[];

@@ -1,0 +1,5 @@
+//! Local search on examples.
+
+use crate::Solver;
+
+pub(crate) const SOLVERS: &[Solver] = &[];

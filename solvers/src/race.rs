@@ -1,0 +1,1 @@
+//! Portfolios, and their race on local threads.

@@ -1,0 +1,5 @@
+//! SAT solvers.
+
+use crate::Solver;
+
+pub(crate) const SOLVERS: &[Solver] = &[];

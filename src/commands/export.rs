@@ -1,0 +1,10 @@
+//! `phasesweep export`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("`export` is not built yet")
+}

@@ -1,0 +1,10 @@
+//! `phasesweep wait`.
+
+use std::process::ExitCode;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
+    anyhow::bail!("`wait` is not built yet")
+}

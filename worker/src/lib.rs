@@ -1,0 +1,1 @@
+//! Takes leases, runs solvers on its threads and sends outcomes.
