@@ -1,5 +1,7 @@
 //! The complete searches of Rückert's thesis.
 
+pub mod partition;
+
 use crate::Solver;
 
-pub(crate) const SOLVERS: &[Solver] = &[];
+pub(crate) const SOLVERS: &[Solver] = &[partition::SOLVER];
