@@ -1,0 +1,3 @@
+//! Plots as SVG.
+
+pub mod scale;

@@ -1,0 +1,83 @@
+//! Numbers and names, as a reader wants them.
+
+use problems::Value;
+use problems::text::grouped;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// A number to four significant digits, or to a whole number if it has more.
+pub fn number(value: f64) -> String {
+    let size = value.abs();
+    if size != 0.0 && !(1e-4..1e12).contains(&size) {
+        format!("{value:.2e}")
+    } else if size >= 1000.0 {
+        format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(size.round() as u64))
+    } else {
+        let decimals = (3.0 - size.log10().floor()).min(7.0) as usize;
+        format!("{:.decimals$}", value + 0.0).trim_end_matches('0').trim_end_matches('.').into()
+    }
+}
+
+/// A table's cell. A dash stands for what is not known.
+pub fn cell(value: &Value) -> String {
+    match value {
+        Value::Null => "–".into(),
+        _ => value.number().map_or_else(|| value.to_string(), number),
+    }
+}
+
+/// A user's text without control characters, cut in the middle if it is over `most` columns wide.
+pub fn shorten(text: &str, most: usize) -> String {
+    let text: String = text
+        .chars()
+        .map(|char| if char.is_control() || char >= '\u{fffe}' && char <= '\u{ffff}' { ' ' } else { char })
+        .collect();
+    if text.width() <= most {
+        return text;
+    }
+    let half = |chars: &mut dyn Iterator<Item = char>| -> Vec<char> {
+        let mut used = 0;
+        let fits = |char: &char| {
+            used += char.width().unwrap_or(0);
+            used <= most.saturating_sub(1) / 2
+        };
+        chars.take_while(fits).collect()
+    };
+    half(&mut text.chars()).into_iter().chain(['…']).chain(half(&mut text.chars().rev()).into_iter().rev()).collect()
+}
+
+/// What an axis along a column is called.
+pub fn axis_name(column: &str) -> String {
+    match column {
+        "vars" => "variables".into(),
+        "pos" => "positive examples".into(),
+        "neg" => "negative examples".into(),
+        "ratio" => "clauses per variable".into(),
+        "degree" => "mean degree".into(),
+        "k" => "terms allowed, k".into(),
+        "p_soluble" => "P(soluble)".into(),
+        "cost_mean" => "mean cost (steps)".into(),
+        "cost_sd" => "s.d. of cost (steps)".into(),
+        "seconds_mean" => "mean time (s)".into(),
+        _ => {
+            column.strip_suffix("_mean").map_or_else(|| column.into(), |name| format!("mean {name}")).replace('_', " ")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_keep_four_digits() {
+        let shown = [0.0, -0.0, 0.25, 55.4567, 100.0, 999.99, -1234567.8, 0.00012344, 3e-7].map(number);
+        assert_eq!(shown, ["0", "0", "0.25", "55.46", "100", "1000", "-1,234,568", "0.0001234", "3.00e-7"]);
+    }
+
+    #[test]
+    fn long_text_keeps_both_ends_and_no_control_character() {
+        assert_eq!(shorten("folder/of/many/files/uf250-01.cnf", 17), "folder/o…0-01.cnf");
+        assert_eq!(shorten("a\x1b[2Jb\n", 20), "a [2Jb ");
+        assert_eq!(shorten("相転移相転移相転移", 9), "相転…転移");
+    }
+}
