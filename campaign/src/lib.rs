@@ -1,1 +1,3 @@
 //! Campaign files, their grids, run identities, outcomes and planners.
+
+pub mod crossing;
