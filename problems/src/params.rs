@@ -31,6 +31,8 @@ pub enum Domain {
     Flag,
     /// Letters, digits, `-`, `_` and `.`.
     Name,
+    /// Any short text without a comma, which its owner checks.
+    Text,
 }
 
 /// What holds when a parameter is not given.
@@ -60,6 +62,7 @@ impl Parameter {
             Domain::Choice(words) => word(words),
             Domain::Flag => text.to_ascii_lowercase().parse::<bool>().ok().map(Value::from),
             Domain::Name => ((1..=100).contains(&text.len()) && text.chars().all(name_like)).then(|| text.into()),
+            Domain::Text => (text.len() <= 1000 && !text.contains(',')).then(|| text.into()),
         };
         value.ok_or_else(|| format!("`{}` cannot be {}; it takes {}", self.name, quote(text), self.domain))
     }
@@ -82,6 +85,7 @@ impl std::fmt::Display for Domain {
             Self::Choice(words) => write!(out, "`{}`", words.join("` or `")),
             Self::Flag => out.write_str("`true` or `false`"),
             Self::Name => out.write_str("a name of letters, digits, `-`, `_` and `.`"),
+            Self::Text => out.write_str("text without a comma"),
         }
     }
 }

@@ -26,7 +26,6 @@ pub fn quote(text: &str) -> String {
 
 /// Says that `given` is no known `what`, and names the nearest choice or else lists them.
 pub fn unknown<'a>(what: &str, given: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 40;
     let choices: Vec<&str> = choices.into_iter().collect();
     let typed: String = given.chars().take(80).collect::<String>().to_lowercase();
     let likeness = |choice: &str| strsim::jaro_winkler(&typed, &choice.to_lowercase());
@@ -34,12 +33,22 @@ pub fn unknown<'a>(what: &str, given: &str, choices: impl IntoIterator<Item = &'
     let remedy = match nearest {
         None => "there is none to choose from".into(),
         Some(nearest) if likeness(nearest) >= 0.78 => format!("did you mean {}?", quote(nearest)),
-        Some(_) => {
-            let listed: Vec<_> = choices.iter().take(MOST_LISTED).map(|choice| quote(choice)).collect();
-            format!("choose from {}{}", listed.join(", "), if choices.len() > MOST_LISTED { ", …" } else { "" })
-        }
+        Some(_) => format!("choose from {}", listed(choices.iter().copied())),
     };
     format!("unknown {what} {}; {remedy}", quote(given))
+}
+
+/// The first few of `names`, quoted and with commas between them.
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 40;
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(MOST_LISTED).map(quote).collect();
+    format!("{}{}", shown.join(", "), if names.next().is_some() { ", …" } else { "" })
+}
+
+/// `1 row` or `2,000 rows`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
 }
 
 /// A count with commas between its thousands.
