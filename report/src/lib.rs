@@ -1,5 +1,7 @@
 //! Figures and pages: tables in, SVG and HTML out.
 
+mod figures;
+mod page;
 mod plot;
 mod rows;
 #[cfg(test)]
@@ -7,3 +9,5 @@ mod samples;
 mod sweep;
 pub mod terminal;
 mod words;
+
+pub use page::{CONTENT_POLICY, Page, Section};

@@ -29,6 +29,11 @@ impl<'a> Row<'a> {
         self.number(&format!("{stem}_low")).zip(self.number(&format!("{stem}_high")))
     }
 
+    /// Whether a column holds a mean over runs of which a limit cut some short.
+    pub fn is_bound(self, column: &str) -> bool {
+        ["cost_mean", "seconds_mean"].contains(&column) && self.number("unknown") > Some(0.0)
+    }
+
     /// The value of a key. A solver's spec loses the parameters that have columns of their own, so that the points
     /// of a curve along `noise` have one solver.
     pub fn key(self, column: &str) -> Value {
@@ -127,6 +132,11 @@ impl<'a> Rows<'a> {
 
     pub fn has(&self, column: &str) -> bool {
         self.numbers(column).next().is_some()
+    }
+
+    /// The columns of the `cells` view that hold the means of a solver's own measures.
+    pub fn measures(&self) -> impl Iterator<Item = &'a str> {
+        self.table.columns.iter().map(String::as_str).skip_while(|&column| column != "par2").skip(1)
     }
 
     /// The different numbers in a column, rising.

@@ -1,19 +1,19 @@
 //! Numbers and names, as a reader wants them.
 
+use analysis::output::{printable, rounded};
 use problems::Value;
 use problems::text::grouped;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// A number to four significant digits, or to a whole number if it has more.
+/// A number to four significant digits, with commas between its thousands.
 pub fn number(value: f64) -> String {
-    let size = value.abs();
-    if size != 0.0 && !(1e-4..1e12).contains(&size) {
-        format!("{value:.2e}")
-    } else if size >= 1000.0 {
-        format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(size.round() as u64))
+    let text = rounded(value + 0.0);
+    if value.abs() >= 1000.0 && !text.contains('e') {
+        format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(value.abs().round() as u64))
+    } else if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').into()
     } else {
-        let decimals = (3.0 - size.log10().floor()).min(7.0) as usize;
-        format!("{:.decimals$}", value + 0.0).trim_end_matches('0').trim_end_matches('.').into()
+        text
     }
 }
 
@@ -25,12 +25,10 @@ pub fn cell(value: &Value) -> String {
     }
 }
 
-/// A user's text without control characters, cut in the middle if it is over `most` columns wide.
+/// A user's text with its control characters spelled out, cut in the middle if it is over `most` columns wide.
 pub fn shorten(text: &str, most: usize) -> String {
-    let text: String = text
-        .chars()
-        .map(|char| if char.is_control() || char >= '\u{fffe}' && char <= '\u{ffff}' { ' ' } else { char })
-        .collect();
+    // XML forbids these two as it does the control characters.
+    let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     if text.width() <= most {
         return text;
     }
@@ -77,7 +75,7 @@ mod tests {
     #[test]
     fn long_text_keeps_both_ends_and_no_control_character() {
         assert_eq!(shorten("folder/of/many/files/uf250-01.cnf", 17), "folder/o…0-01.cnf");
-        assert_eq!(shorten("a\x1b[2Jb\n", 20), "a [2Jb ");
+        assert_eq!(shorten("a\x1b[2Jb\n", 20), r"a\u{1b}[2Jb\n");
         assert_eq!(shorten("相転移相転移相転移", 9), "相転…転移");
     }
 }

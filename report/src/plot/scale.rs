@@ -67,8 +67,8 @@ impl Scale {
         Self { spacing: kind, low: low - margin, high: high + margin, whole }
     }
 
-    pub fn is_log(&self) -> bool {
-        self.spacing == Spacing::Log
+    pub fn is_named(&self) -> bool {
+        matches!(self.spacing, Spacing::Names(_))
     }
 
     /// The place of a value, which lies outside 0 to 1 if the value is off the axis. Zero has no place on a log axis.

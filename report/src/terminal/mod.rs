@@ -109,7 +109,7 @@ fn finding(curve: &Curve<'_>, axis: &str, column: &str, crossing: Option<Row<'_>
         return format!("{side}between {} and {}", number(least), number(most));
     }
     let peak = curve.rows.iter().find(|row| row.number(column) == Some(most));
-    let is_bound = column == "cost_mean" && peak.is_some_and(|row| row.number("unknown") > Some(0.0));
+    let is_bound = peak.is_some_and(|row| row.is_bound(column));
     let place = peak.map(|row| words::cell(row.get(axis))).unwrap_or_default();
     format!("highest at {axis} = {place}: {}{}", if is_bound { "at least " } else { "" }, number(most))
 }
@@ -148,10 +148,8 @@ fn listing(rows: &Rows<'_>, width: usize) -> Vec<String> {
     let mut lines: Vec<_> = [String::new()].iter().chain(&labels).map(|label| pad(label, label_width)).collect();
     let share = if rows.has("p_soluble") { "p_soluble" } else { "success_rate" };
     for column in [share, "cost_mean", "runs", "seconds_mean", "cost_median"] {
-        let cell = |row: Row<'_>| {
-            let is_bound = column.ends_with("_mean") && row.number("unknown") > Some(0.0);
-            format!("{}{}", if is_bound { "≥" } else { "" }, words::cell(row.get(column)))
-        };
+        let cell =
+            |row: Row<'_>| format!("{}{}", if row.is_bound(column) { "≥" } else { "" }, words::cell(row.get(column)));
         let cells: Vec<String> = [column.into()].into_iter().chain(first().map(cell)).collect();
         let cell_width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0) + 2;
         if lines[0].width() + cell_width <= width {

@@ -1,0 +1,102 @@
+//! Curves along one parameter: the probability of a solution over its cost, and whatever else the solvers measure.
+
+use super::{add_plot, facets, points, titled};
+use crate::Section;
+use crate::plot::{Axis, Mark, Panel, Plot, Point, Series, Spacing};
+use crate::rows::Rows;
+use crate::sweep::{Curve, curves};
+use crate::words::axis_name;
+
+const MOST_FIGURES: usize = 12;
+
+/// Draws the curves of `rows` along `axis`, with the crossings that `critical` knows.
+pub fn draw(section: &mut Section, rows: &Rows<'_>, axis: &str, critical: &Rows<'_>) {
+    let facets = facets(section, rows, axis, MOST_FIGURES);
+    for (label, rows) in &facets {
+        let family = Family { label, rows, axis, curves: curves(rows, axis) };
+        family.outcome(section, critical);
+        if facets.len() <= 2 {
+            family.spread(section);
+        }
+        family.measures(section);
+    }
+}
+
+/// The curves of one figure.
+struct Family<'a> {
+    label: &'a str,
+    rows: &'a Rows<'a>,
+    axis: &'a str,
+    curves: Vec<Curve<'a>>,
+}
+
+impl Family<'_> {
+    fn panel(&self, column: &str, spacing: Spacing) -> Panel {
+        let series = |(style, curve): (usize, &Curve<'_>)| {
+            Series::new(&curve.label, style, Mark::Curve, points(&curve.rows, self.axis, column))
+        };
+        Panel::new(Axis::new(axis_name(column), spacing), self.curves.iter().enumerate().map(series).collect())
+    }
+
+    fn add(&self, section: &mut Section, title: &str, caption: &str, columns: &[&str], panels: Vec<Panel>) {
+        let plot = Plot::new(Axis::new(axis_name(self.axis), Spacing::Parameter), panels);
+        let title = titled(&format!("{title} against {}", axis_name(self.axis)), self.label);
+        add_plot(section, &title, caption, self.rows, columns, plot);
+    }
+
+    fn changes(&self, column: &str) -> bool {
+        self.curves.iter().any(|curve| curve.rows.distinct(column).len() > 1)
+    }
+
+    fn outcome(&self, section: &mut Section, critical: &Rows<'_>) {
+        let may_give_up = self.rows.iter().any(|row| row.number("unknown") > Some(0.0));
+        let has_probability = self.changes("p_soluble");
+        let has_success =
+            may_give_up && (!has_probability || self.rows.iter().any(|row| row.get("p_soluble").is_null()));
+        let (mut panels, mut columns, mut caption) = (Vec::new(), Vec::new(), String::new());
+        if has_probability {
+            let mut panel = self.panel("p_soluble", Spacing::Share).with_guide(0.5);
+            panel.series.extend(self.crossings(critical));
+            panels.push(panel);
+            columns.extend(["instances", "p_soluble", "p_low", "p_high"]);
+            caption += "Bands are 95% intervals, and a bar on the dotted line is that of a crossing. ";
+        }
+        if has_success {
+            panels.push(self.panel("success_rate", Spacing::Share));
+            columns.extend(["runs", "success_rate"]);
+            caption += "The success rate is the share of runs that found a solution. ";
+        }
+        panels.push(self.panel("cost_mean", Spacing::Amount));
+        columns.extend(["cost_mean", "unknown"]);
+        caption += "Cost is in each solver's own steps.";
+        let title = match (has_probability, has_success) {
+            (true, _) => "Solubility and cost",
+            (false, true) => "Success and cost",
+            (false, false) => "Cost",
+        };
+        self.add(section, title, &caption, &columns, panels);
+    }
+
+    fn crossings(&self, critical: &Rows<'_>) -> Vec<Series> {
+        let crossing = |(style, curve): (usize, &Curve<'_>)| {
+            let row = curve.summary(critical)?;
+            let point = Point { interval: row.interval("critical"), ..Point::at(row.number("critical")?, 0.5) };
+            Some(Series::new("", style, Mark::Spans, [point]))
+        };
+        self.curves.iter().enumerate().filter_map(crossing).collect()
+    }
+
+    fn spread(&self, section: &mut Section) {
+        let columns = ["cost_sd", "seconds_mean", "unknown"];
+        let panels = columns[..2].iter().map(|column| self.panel(column, Spacing::Amount)).collect();
+        let caption = "Time is the CPU time of one run: it compares solvers, and depends on the machine.";
+        self.add(section, "Spread and time", caption, &columns, panels);
+    }
+
+    fn measures(&self, section: &mut Section) {
+        for column in self.rows.measures().filter(|column| self.changes(column)) {
+            let panels = vec![self.panel(column, Spacing::Amount)];
+            self.add(section, "A solver's own measure", "The mean over each cell's runs.", &[column], panels);
+        }
+    }
+}

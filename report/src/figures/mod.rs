@@ -1,0 +1,57 @@
+//! The figures, a file for each subject, and what they share.
+
+pub mod cells;
+pub mod curves;
+pub mod maps;
+
+use crate::Section;
+use crate::plot::{MOST_SERIES, Plot, Point};
+use crate::rows::{Row, Rows};
+use crate::sweep::spread;
+
+/// The value of a column as a point over `x`, with its interval.
+fn point(row: Row<'_>, x: f64, column: &str) -> Option<Point> {
+    Some(Point { x, y: row.number(column)?, interval: row.interval(column), is_bound: row.is_bound(column) })
+}
+
+fn points(rows: &Rows<'_>, x: &str, y: &str) -> Vec<Point> {
+    rows.iter().filter_map(|row| point(row, row.number(x)?, y)).collect()
+}
+
+/// Splits rows by as few of their leading keys as leave each part few enough curves for one figure. Gives at most
+/// `most` parts, each with what sets it apart.
+fn facets<'a>(section: &mut Section, rows: &Rows<'a>, axis: &str, most: usize) -> Vec<(String, Rows<'a>)> {
+    let keys = rows.varying(&[axis]);
+    let fits = |&count: &usize| {
+        rows.groups(&keys[..count]).iter().all(|part| part.groups(&keys[count..]).len() <= MOST_SERIES)
+    };
+    let count = (0..keys.len().saturating_sub(1)).find(fits).unwrap_or(keys.len().saturating_sub(1));
+    let parts = rows.groups(&keys[..count]);
+    section.figures_left_out += parts.len().saturating_sub(most);
+    let thin = |part: Rows<'a>| {
+        let curves = part.groups(&keys[count..]);
+        let mut label = part.label(&keys[..count]);
+        if curves.len() > MOST_SERIES {
+            label += &format!("{}{MOST_SERIES} of {} curves", if count == 0 { "" } else { ", " }, curves.len());
+        }
+        (label, part.joined(&spread(curves, MOST_SERIES)))
+    };
+    spread(parts, most).into_iter().map(thin).collect()
+}
+
+fn titled(title: &str, label: &str) -> String {
+    if label.is_empty() { title.into() } else { format!("{title} ({label})") }
+}
+
+/// What all rows of a figure have in common, as a sentence.
+fn setting(rows: &Rows<'_>) -> String {
+    let common = rows.common();
+    if common.is_empty() { common } else { format!("Setting: {common}.") }
+}
+
+/// Adds a plot, if there is one, of the `columns` of `rows`.
+fn add_plot(section: &mut Section, title: &str, caption: &str, rows: &Rows<'_>, columns: &[&str], plot: Option<Plot>) {
+    if let Some(plot) = plot {
+        section.figure(title, &format!("{caption} {}", setting(rows)), &rows.project(columns), |title| plot.svg(title));
+    }
+}
