@@ -1,7 +1,9 @@
 //! The `phasesweep` program. Each command parses, calls a library and prints.
 
+mod answer;
 mod commands;
 mod input;
+mod interrupt;
 mod options;
 mod output;
 

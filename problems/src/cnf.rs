@@ -12,6 +12,13 @@ pub struct Cnf {
 }
 
 impl Cnf {
+    /// The most variables in a formula.
+    pub const MOST_VARS: usize = 100_000_000;
+    /// The most literals, and the most clauses, in a formula.
+    pub const MOST_LITERALS: usize = 2_000_000_000;
+    /// The most literals that a generator or a reduction builds. A few parameters must not exhaust a worker's memory.
+    pub const MOST_BUILT: usize = 200_000_000;
+
     /// No clauses yet.
     pub fn new(vars: usize) -> Self {
         Self { vars, ..Self::default() }

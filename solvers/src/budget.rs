@@ -36,7 +36,7 @@ pub enum Stop {
 }
 
 /// Counts the steps of a run and tells it when to stop.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Budget {
     steps: u64,
     cutoff: u64,
@@ -78,6 +78,12 @@ impl Budget {
     #[inline(always)]
     pub fn spend_many(&mut self, steps: u64) -> Result<u64, Stop> {
         self.poll()?;
+        self.record(steps)
+    }
+
+    /// Counts `steps` that are already taken, even if the run's time is up.
+    #[inline(always)]
+    pub fn record(&mut self, steps: u64) -> Result<u64, Stop> {
         if steps > self.steps_left() {
             self.steps = self.cutoff;
             return Err(Stop::Cutoff);

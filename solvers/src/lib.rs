@@ -14,6 +14,7 @@
 //! ```
 
 mod board;
+pub mod bounds;
 mod budget;
 pub mod complete;
 mod control;

@@ -88,6 +88,11 @@ impl Runner {
         &self.spec
     }
 
+    /// What its last run has spent, also if that was cancelled.
+    pub fn budget(&self) -> &Budget {
+        &self.run.budget
+    }
+
     /// One run with the stream of `seed`. A cancelled run is no observation, and gives `None`.
     pub fn run(&mut self, problem: Problem, seed: u64, limits: Limits) -> Option<Finish> {
         self.run.rng = Rng::new(seed);

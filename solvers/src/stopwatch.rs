@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 const TRUSTED_SPAN: Duration = Duration::from_micros(250);
 
 /// Times the runs of one thread.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stopwatch {
     /// Both clocks, read together shortly before `started`.
     reading: (Instant, Duration),

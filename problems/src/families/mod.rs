@@ -1,6 +1,10 @@
 //! Families of random instances. To add one, write its file and list it in [`FAMILIES`].
 
+mod coloring;
 mod dnf;
+mod planted_dnf;
+mod sample;
+mod sat;
 
 use crate::params::{Domain, Parameter, Params, Preset};
 use crate::rng::{Rng, mix, mix_text};
@@ -8,7 +12,7 @@ use crate::text::unknown;
 use crate::{Instance, Kind};
 
 /// Every generated family.
-pub const FAMILIES: &[Family] = &[dnf::FAMILY];
+pub const FAMILIES: &[Family] = &[dnf::FAMILY, planted_dnf::FAMILY, coloring::FAMILY, sat::FAMILY];
 
 /// The number of terms allowed, as a parameter of a family whose instances do not depend on it.
 pub const K: Parameter =
@@ -75,7 +79,7 @@ const fn count(name: &'static str, low: u64, high: u64, help: &'static str) -> P
 }
 
 /// Refuses an instance of examples that would take more than 1 GiB.
-fn limit_examples(examples: usize, vars: usize) -> Result<(), String> {
+pub(crate) fn limit_examples(examples: usize, vars: usize) -> Result<(), String> {
     let mebibytes = examples.saturating_mul(crate::bits::words_for(vars) * 8) >> 20;
     if mebibytes > 1024 {
         return Err(format!("{examples} examples of {vars} variables take {mebibytes} MiB; the limit is 1024 MiB"));

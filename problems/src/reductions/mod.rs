@@ -1,1 +1,4 @@
-//! Reductions between examples, CNF formulas and graphs.
+//! Reductions between coloring, k-term DNF learning and SAT, after chapter 2 of Rückert's thesis.
+
+pub mod coloring;
+pub mod kamath;

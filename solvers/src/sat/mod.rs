@@ -1,5 +1,14 @@
-//! SAT solvers.
+//! SAT solvers. On examples they run on Kamath's encoding and decode its model.
+
+pub(crate) mod cadical;
+mod cdcl;
+mod clauses;
+
+pub use cadical::Cadical;
 
 use crate::Solver;
+use problems::Kind;
 
-pub(crate) const SOLVERS: &[Solver] = &[];
+pub(crate) const SOLVERS: &[Solver] = &[cdcl::SOLVER];
+
+const BASE: Solver = Solver { takes: &[Kind::Examples, Kind::Cnf], randomized: true, ..Solver::BASE };
