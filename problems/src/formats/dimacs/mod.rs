@@ -33,7 +33,7 @@ pub fn parse(file: &str, text: &[u8]) -> Result<Loaded, ReadError> {
         message: fault.message,
     };
     let (instance, graph) = read(text, &mut notes).map_err(located)?;
-    Ok(Loaded { instance, graph, notes })
+    Ok(Loaded { instance, graph, origin: None, notes })
 }
 
 fn read(text: &[u8], notes: &mut Vec<String>) -> Result<(Instance, Option<Graph>), Fault> {
