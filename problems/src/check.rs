@@ -1,5 +1,9 @@
 //! The answer checker. It restates the definitions and calls no code that a solver uses.
 
+mod equivalence;
+
+pub use equivalence::{check_list, check_list_on_rows};
+
 use crate::{Answer, Cnf, Examples, Formula, Instance, Problem};
 
 /// Accepts a right answer, or says what is wrong with it.
@@ -7,6 +11,7 @@ pub fn check(problem: Problem, answer: &Answer) -> Result<(), String> {
     match (problem.instance, answer) {
         (Instance::Examples(examples), Answer::Formula(formula)) => check_formula(examples, problem.k, formula),
         (Instance::Cnf(cnf), Answer::Model(model)) => check_model(cnf, model),
+        (Instance::Target(target), Answer::DecisionList(list)) => check_list(target, list),
         (instance, _) => Err(format!("it is no answer for {}", instance.kind())),
     }
 }

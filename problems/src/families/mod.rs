@@ -5,6 +5,7 @@ mod dnf;
 mod planted_dnf;
 mod sample;
 mod sat;
+mod target_dnf;
 
 use crate::params::{Domain, Parameter, Params, Preset};
 use crate::rng::{Rng, mix, mix_text};
@@ -12,7 +13,7 @@ use crate::text::unknown;
 use crate::{Instance, Kind};
 
 /// Every generated family.
-pub const FAMILIES: &[Family] = &[dnf::FAMILY, planted_dnf::FAMILY, coloring::FAMILY, sat::FAMILY];
+pub const FAMILIES: &[Family] = &[dnf::FAMILY, planted_dnf::FAMILY, coloring::FAMILY, sat::FAMILY, target_dnf::FAMILY];
 
 /// The number of terms allowed, as a parameter of a family whose instances do not depend on it.
 pub const K: Parameter =
