@@ -1,7 +1,52 @@
-//! Local search on examples.
+//! Local search on examples, after chapter 5 of Rückert's thesis, and the greedy learner that it is compared with.
 
+pub(crate) mod columns;
 pub mod driver;
+mod formula;
+mod lanes;
+mod partition;
+mod pfoil;
+#[cfg(test)]
+mod tests;
 
-use crate::Solver;
+use crate::{Solver, Stop};
+use problems::params::{Domain, Parameter, Preset};
 
-pub(crate) const SOLVERS: &[Solver] = &[];
+pub(crate) const SOLVERS: &[Solver] = &[
+    formula::gsat::SOLVER,
+    partition::gsat::SOLVER,
+    formula::walksat::SOLVER,
+    formula::cached::SOLVER,
+    pfoil::SOLVER,
+    partition::greedy_paths::SOLVER,
+];
+
+/// What every local search declares.
+const LOCAL: Solver = Solver { randomized: true, cost_unit: "flips", ..Solver::BASE };
+
+const TABU: Parameter = Parameter {
+    name: "tabu",
+    domain: Domain::Count(0, 1 << 32),
+    preset: Preset::Default("0"),
+    help: "for how many flips no greedy move may undo a change",
+};
+
+const fn noise(default: &'static str) -> Parameter {
+    Parameter {
+        name: "noise",
+        domain: Domain::NumberOr(0.0, 1.0, &["adaptive"]),
+        preset: Preset::Default(default),
+        help: "the probability of a random move",
+    }
+}
+
+/// Refuses a search whose tables have this many words, if that is too many.
+fn limit_memory(words: usize) -> Result<(), Stop> {
+    const MOST_MEBIBYTES: usize = 4096;
+    let mebibytes = words >> 17;
+    if mebibytes > MOST_MEBIBYTES {
+        let cause = format!("its score tables would take {mebibytes} MiB, and the limit is {MOST_MEBIBYTES} MiB");
+        return Err(Stop::Failed(format!("{cause}; use a smaller `k`, or `regrow`").into()));
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! Algorithm 9 of Rückert's thesis, scored by the errors of the whole formula.
+//!
+//! The print leaves open which literals the greedy specialization weighs. As in the random one, they are those that
+//! shut out the negative, and the opposite of a literal in the term is among them: section 5.3.5 calls that sideways.
+
+use super::focus::{self, Focused, Repair, Repairs};
+use super::{Flip, FormulaState};
+use crate::Solver;
+use crate::local::LOCAL;
+use crate::local::lanes::{Lowest, Scores, blocks_for};
+use fearless_simd::Simd;
+use problems::rng::Rng;
+
+pub const SOLVER: Solver = Solver {
+    name: "formula-walksat",
+    help: "Algorithm 9 of the thesis: repairs a misclassified example by an lgg or by one more literal",
+    parameters: focus::PARAMETERS,
+    normalize: focus::normalize,
+    prepare: |params| super::prepare(Focused::new(ByErrors::default(), params), params),
+    ..LOCAL
+};
+
+#[derive(Default)]
+pub(super) struct ByErrors {
+    scores: Scores,
+}
+
+impl Repairs for ByErrors {
+    fn start<const CHUNK: usize>(&mut self, state: &FormulaState<CHUNK>) {
+        self.scores.resize(blocks_for(state.columns.vars()));
+    }
+
+    #[inline(always)]
+    fn generalize<S: Simd, const CHUNK: usize>(&mut self, _: S, repair: Repair<CHUNK>, rng: &mut Rng) -> Option<Flip> {
+        let Repair { state, example, step, is_random } = repair;
+        if is_random {
+            return Some(Flip::Generalize(rng.below(state.terms.len()), example));
+        }
+        let mut best = Lowest::NONE;
+        for (term, literals) in state.terms.iter().enumerate() {
+            let mut removed = literals.iter().filter(|&&literal| !state.satisfies(example, literal));
+            if state.tenure == 0 || !removed.any(|literal| state.is_tabu(term, literal.var(), step)) {
+                best.offer(term, state.errors_after_generalizing(term, example), rng);
+            }
+        }
+        Some(Flip::Generalize(best.get()?, example))
+    }
+
+    #[inline(always)]
+    fn specialize<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        repair: Repair<CHUNK>,
+        term: usize,
+        rng: &mut Rng,
+    ) -> Option<usize> {
+        let state = repair.state;
+        if repair.is_random {
+            return Some(rng.below(state.columns.vars()));
+        }
+        let (affected, _) = state.count_errors_if_true(simd, term, &mut self.scores.blocks);
+        repair.orient(simd, &mut self.scores, affected);
+        // A sideways flip can also repair positives, so its score may fall below zero: all are shifted up.
+        let shift = state.errors as u64;
+        self.scores.blocks.as_flattened_mut().iter_mut().for_each(|score| *score += shift);
+        for &literal in &state.terms[term] {
+            let score = &mut self.scores.blocks.as_flattened_mut()[literal.var()];
+            *score = score.wrapping_add_signed(state.change_without(term, literal));
+        }
+        repair.best_var(simd, term, &mut self.scores, rng)
+    }
+}
