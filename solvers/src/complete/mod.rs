@@ -5,8 +5,6 @@ mod combinations;
 mod formulas;
 pub mod partition;
 mod solution_positions;
-#[cfg(test)]
-mod tests;
 
 use crate::Solver;
 use crate::exact::drop_needless_literals;
@@ -16,7 +14,7 @@ pub(crate) const SOLVERS: &[Solver] =
     &[partition::SOLVER, by_term::SOLVER, formulas::TRIVIAL, formulas::REFINED, solution_positions::SOLVER];
 
 /// The least general generalization of the positives with these numbers, unless there are none.
-fn lgg(examples: &Examples, part: &[usize]) -> Option<Term> {
+pub(crate) fn lgg(examples: &Examples, part: &[usize]) -> Option<Term> {
     let (&first, others) = part.split_first()?;
     let mut term = Term::of_example(examples.vars(), examples.positives.row(first));
     others.iter().for_each(|&positive| term.generalize(examples.positives.row(positive)));

@@ -6,8 +6,6 @@ mod formula;
 mod lanes;
 mod partition;
 mod pfoil;
-#[cfg(test)]
-mod tests;
 
 use crate::{Solver, Stop};
 use problems::params::{Domain, Parameter, Preset};
@@ -49,4 +47,14 @@ fn limit_memory(words: usize) -> Result<(), Stop> {
         return Err(Stop::Failed(format!("{cause}; use a smaller `k`, or `regrow`").into()));
     }
     Ok(())
+}
+
+/// Uniform examples of every shape that the states treat differently: one word of examples or variables, or several.
+#[cfg(test)]
+fn examples_of_each_shape(rng: &mut problems::rng::Rng) -> [problems::Examples; 5] {
+    [(9, 7, 5), (30, 34, 70), (70, 10, 8), (12, 150, 9), (20, 530, 11)].map(|(positives, negatives, vars)| {
+        let [positives, negatives] =
+            [positives, negatives].map(|rows| problems::bits::BitMatrix::from_words(rows, vars, || rng.bits()));
+        problems::Examples { positives, negatives }
+    })
 }

@@ -68,7 +68,12 @@ pub(super) struct ByTables {
 impl ByTables {
     /// For each literal of `term`, its violators are the uncovered negatives that its removal would cover.
     #[inline(always)]
-    pub fn generalization<S: Simd, const CHUNK: usize>(&mut self, simd: S, state: &FormulaState<CHUNK>, term: usize) -> &Tally {
+    pub fn generalization<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        state: &FormulaState<CHUNK>,
+        term: usize,
+    ) -> &Tally {
         let tally = &mut self.near_negatives[term];
         for word in 0..state.words() {
             tally.follow(simd, &state.columns, word, state.nearly_covered_by(term, word) & !state.positives(word));
@@ -78,7 +83,12 @@ impl ByTables {
 
     /// For each literal outside `term`, its violators are the covered positives that its addition would uncover.
     #[inline(always)]
-    pub fn specialization<S: Simd, const CHUNK: usize>(&mut self, simd: S, state: &FormulaState<CHUNK>, term: usize) -> &Tally {
+    pub fn specialization<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        state: &FormulaState<CHUNK>,
+        term: usize,
+    ) -> &Tally {
         let tally = &mut self.own_positives[term];
         for word in (0..state.words()).take_while(|&word| state.positives(word) != 0) {
             tally.follow(simd, &state.columns, word, state.only_covered_by(term, word) & state.positives(word));
@@ -95,7 +105,12 @@ impl Repairs for ByTables {
     }
 
     #[inline(always)]
-    fn generalize<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, rng: &mut Rng) -> Option<Flip> {
+    fn generalize<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        repair: Repair<CHUNK>,
+        rng: &mut Rng,
+    ) -> Option<Flip> {
         let Repair { state, example, step, is_random } = repair;
         let violated = |term: usize| state.terms[term].iter().filter(|&&literal| !state.satisfies(example, literal));
         let mut best = Lowest::NONE;
@@ -130,7 +145,8 @@ impl Repairs for ByTables {
             return Some(rng.below(vars));
         }
         if repair.is_random {
-            return std::iter::repeat_with(|| rng.below(vars)).find(|&var| literals.iter().all(|used| used.var() != var));
+            return std::iter::repeat_with(|| rng.below(vars))
+                .find(|&var| literals.iter().all(|used| used.var() != var));
         }
         let size = self.specialization(simd, repair.state, term).size;
         self.scores.blocks.copy_from_slice(&self.own_positives[term].falses);

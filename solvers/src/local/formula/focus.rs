@@ -85,7 +85,12 @@ pub trait Repairs: Send + 'static {
     fn start<const CHUNK: usize>(&mut self, state: &FormulaState<CHUNK>);
 
     /// A move toward covering a positive.
-    fn generalize<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, rng: &mut Rng) -> Option<Flip>;
+    fn generalize<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        repair: Repair<CHUNK>,
+        rng: &mut Rng,
+    ) -> Option<Flip>;
 
     /// The variable whose literal is to shut a negative out of `term`.
     fn specialize<S: Simd, const CHUNK: usize>(

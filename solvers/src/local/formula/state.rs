@@ -67,7 +67,8 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
     /// The terms that cover something.
     pub fn formula(&self) -> Formula {
         let vars = self.columns.vars();
-        let useful = self.terms.iter().zip(self.covers.chunks(self.words())).filter(|(_, cover)| bits::count(cover) > 0);
+        let useful =
+            self.terms.iter().zip(self.covers.chunks(self.words())).filter(|(_, cover)| bits::count(cover) > 0);
         Formula { vars, terms: useful.map(|(literals, _)| Literal::term(vars, literals)).collect() }
     }
 
@@ -189,7 +190,8 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
         let mut cover: [u64; CHUNK] = *self.columns.all[start..].first_chunk().expect("sets are whole chunks");
         let mut near = [0; CHUNK];
         for &literal in &self.terms[term] {
-            let (satisfiers, excused) = (&self.satisfiers(literal)[start..][..CHUNK], u64::from(count(literal)).wrapping_sub(1));
+            let (satisfiers, excused) =
+                (&self.satisfiers(literal)[start..][..CHUNK], u64::from(count(literal)).wrapping_sub(1));
             for word in 0..CHUNK {
                 let passing = satisfiers[word] | excused;
                 near[word] = near[word] & passing | cover[word] & !passing;

@@ -98,7 +98,13 @@ impl Space {
     }
 
     /// For each set of positives, one word of the negatives that its lgg covers.
-    fn covers(&self, positives: &Columns, negatives: &Columns, word: usize, budget: &mut Budget) -> Result<Vec<u64>, Stop> {
+    fn covers(
+        &self,
+        positives: &Columns,
+        negatives: &Columns,
+        word: usize,
+        budget: &mut Budget,
+    ) -> Result<Vec<u64>, Stop> {
         let mut covers = vec![negatives.all[word]; 1 << self.positives];
         for literal in (0..positives.vars()).flat_map(|var| [false, true].map(|value| Literal::new(var, value))) {
             covers[positives.satisfiers(literal)[0] as usize] &= negatives.satisfiers(literal)[word];

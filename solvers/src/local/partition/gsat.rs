@@ -51,7 +51,13 @@ impl PartitionGsat {
             averaging: params.flag("averaging"),
             earlier_best: Vec::new(),
             state: Partitioning::default(),
-            rule: BestTransfer { noise: Noise::fixed(0.0), tenure: params.count("tabu") as u64, weights, scores, staying },
+            rule: BestTransfer {
+                noise: Noise::fixed(0.0),
+                tenure: params.count("tabu") as u64,
+                weights,
+                scores,
+                staying,
+            },
         }
     }
 
@@ -90,7 +96,8 @@ impl Search for PartitionGsat {
             let has_no_move = k == 1 && self.state.errors > 0;
             if has_no_move { Err(Stop::Exhausted) } else { driver::search(&mut Moving(simd, &mut self.state), &mut self.rule, run) }
         })?;
-        let parts = (0..k).map(|part| (0..positives).filter(|&positive| self.state.part_of[positive] == part).collect());
+        let parts =
+            (0..k).map(|part| (0..positives).filter(|&positive| self.state.part_of[positive] == part).collect());
         Ok(Verdict::Soluble(Answer::Formula(lgs(examples, parts))))
     }
 }
@@ -108,7 +115,10 @@ pub(super) struct BestTransfer {
 impl BestTransfer {
     fn add_weight(&mut self, mut carry: Vec<u64>) {
         for digit in &mut self.weights {
-            digit.iter_mut().zip(&mut carry).for_each(|(digit, carry)| (*digit, *carry) = (*digit ^ *carry, *digit & *carry));
+            digit
+                .iter_mut()
+                .zip(&mut carry)
+                .for_each(|(digit, carry)| (*digit, *carry) = (*digit ^ *carry, *digit & *carry));
         }
         if bits::count(&carry) > 0 {
             self.weights.push(carry);
