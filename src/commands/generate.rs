@@ -1,10 +1,64 @@
 //! `phasesweep generate`.
 
+use anyhow::anyhow;
+use problems::Instance;
+use problems::families::{FAMILIES, Family};
+use problems::formats::{Origin, dimacs, pla};
+use problems::params::Params;
+use problems::text::parse_count;
+use std::io;
 use std::process::ExitCode;
 
+/// Prints one random instance, as PLA or CNF, exactly as a campaign sees it
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = families())]
+pub struct Args {
+    /// The family of instances
+    family: String,
+    /// The parameters of the cell
+    #[arg(value_name = "KEY=VALUE")]
+    parameters: Vec<String>,
+    /// The campaign's seed
+    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
+    seed: u64,
+    /// The number of the instance in its cell
+    #[arg(long, value_name = "I", default_value = "0", value_parser = parse_index)]
+    index: u32,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`generate` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let instance = args.instance().map_err(|why| anyhow!(why))?;
+    let out = io::stdout().lock();
+    match &instance {
+        Instance::Examples(examples) => pla::write_examples(out, examples, None)?,
+        Instance::Cnf(cnf) => dimacs::write_cnf(out, cnf)?,
+        Instance::Target(formula) => {
+            let names = Origin::unnamed(formula.vars);
+            pla::write_cover(out, &names.features(), &[(&names.target, formula)])?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn instance(&self) -> Result<Instance, String> {
+        let family = Family::named(&self.family)?;
+        let cell = Params::parse(family.name, family.parameters, self.parameters.iter().map(String::as_str))?;
+        Ok(family.generator(&cell, self.seed)?.instance(self.index))
+    }
+}
+
+fn parse_index(text: &str) -> Result<u32, String> {
+    parse_count(text)?.try_into().map_err(|_| format!("instances are numbered from 0 to {}", u32::MAX))
+}
+
+fn families() -> String {
+    let mut text = String::from("Families:\n");
+    for family in FAMILIES {
+        text += &format!("  {}: {}\n", family.name, family.help);
+        text.extend(
+            family.parameters.iter().map(|parameter| format!("    {:<10} {}\n", parameter.name, parameter.help)),
+        );
+    }
+    text + "\nExample: phasesweep generate sat vars=100 ratio=4.26 --seed 1"
 }

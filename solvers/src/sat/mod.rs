@@ -3,12 +3,14 @@
 pub(crate) mod cadical;
 mod cdcl;
 mod clauses;
+mod local;
 
 pub use cadical::Cadical;
 
 use crate::Solver;
 use problems::Kind;
 
-pub(crate) const SOLVERS: &[Solver] = &[cdcl::SOLVER];
+pub(crate) const SOLVERS: &[Solver] =
+    &[local::gsat::SOLVER, local::walksat::SOLVER, local::novelty::SOLVER, local::probsat::SOLVER, cdcl::SOLVER];
 
 const BASE: Solver = Solver { takes: &[Kind::Examples, Kind::Cnf], randomized: true, ..Solver::BASE };
