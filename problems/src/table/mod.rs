@@ -1,7 +1,148 @@
 //! Tables as users have them, and their translation to examples.
+//!
+//! ```
+//! use problems::{formats::{ReadOptions, Source}, table::Table};
+//!
+//! let source = Source::from_reader("runs.csv", "solver;seconds\nexact;0,25\ncdcl;1,5\n".as_bytes())?;
+//! let table = Table::read(&source, &ReadOptions::default())?;
+//! assert_eq!(table.numbers(table.position("seconds")?)?, [0.25, 1.5]);
+//! # Ok::<(), problems::formats::ReadError>(())
+//! ```
 
-use crate::formats::{Loaded, ReadError, ReadOptions, Source};
+mod arff;
+pub(crate) mod chess;
+mod classes;
+mod delimited;
+mod features;
+mod header;
+mod levels;
+mod numbers;
+#[cfg(test)]
+mod tests;
+mod thresholds;
 
-pub(crate) fn load(source: Source, _options: &ReadOptions) -> Result<Loaded, ReadError> {
-    Err(ReadError::new(&source.name, "the format is not known"))
+pub(crate) use features::load;
+pub use numbers::is_missing;
+
+use crate::formats::{ReadError, ReadOptions, Source, distinct_names, position};
+
+/// The most columns of a table.
+pub const MOST_COLUMNS: usize = 1 << 20;
+
+/// Named columns of text.
+#[derive(Debug)]
+pub struct Table {
+    /// The file as the user named it.
+    pub file: String,
+    /// The columns, all of one length. Without a header they are called `column1`, `column2`, ….
+    pub columns: Vec<Column>,
+    /// The line of the file in which each row starts.
+    pub lines: Vec<u32>,
+    /// Whether the file names its columns.
+    pub has_header: bool,
+    /// How the file was read, for the user.
+    pub notes: Vec<String>,
+}
+
+/// The cells of one column, without the spaces and quotes around them.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    /// Its name, which no other column has.
+    pub name: String,
+    declared: Declared,
+    text: String,
+    ends: Vec<u32>,
+}
+
+/// What a file says about the values of a column.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Declared {
+    #[default]
+    Nothing,
+    Numbers,
+    /// Categories: these in this order, or any if none is listed.
+    Categories(Vec<String>),
+}
+
+impl Table {
+    /// Reads ARFF, separated values, or one value a line. Only `header`, `no_header` and `delimiter` must be obeyed;
+    /// a `target` helps to recognize the header.
+    pub fn read(source: &Source, options: &ReadOptions) -> Result<Self, ReadError> {
+        Self::read_expecting(source, options, options.target.as_slice())
+    }
+
+    /// As [`Table::read`], where a header may be recognized by one of `names`.
+    pub(crate) fn read_expecting(source: &Source, options: &ReadOptions, names: &[String]) -> Result<Self, ReadError> {
+        let text = source.text()?.trim_end_matches('\x1a');
+        let is_arff = arff::recognizes(text);
+        let mut table =
+            if is_arff { arff::read(&source.name, text) } else { delimited::read(source, text, options, names) }?;
+        if table.lines.is_empty() {
+            return Err(table.fault("it has no rows of data; if its one row is data, pass `--no-header`"));
+        }
+        let names = table.columns.iter().zip(1..).map(|(column, number)| match column.name.as_str() {
+            "" => format!("column{number}"),
+            name => name.split_whitespace().collect::<Vec<_>>().join(" "),
+        });
+        let names = distinct_names(names);
+        table.columns.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
+        Ok(table)
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// The names of the columns.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    /// The index of the column that `wanted` names, or numbers from 1.
+    pub fn position(&self, wanted: &str) -> Result<usize, ReadError> {
+        position("column", wanted, self.names()).map_err(|message| self.fault(message))
+    }
+
+    /// A fault of one row.
+    pub fn fault_in(&self, row: usize, message: impl Into<String>) -> ReadError {
+        ReadError::at(&self.file, self.lines[row] as usize, message)
+    }
+
+    pub(crate) fn fault(&self, message: impl Into<String>) -> ReadError {
+        ReadError::new(&self.file, message)
+    }
+
+    /// Leaves out the rows that `keep` refuses.
+    fn retain(&mut self, keep: &[bool]) {
+        for column in &mut self.columns {
+            let mut kept = Column::new(&column.name, column.declared.clone());
+            column.cells().zip(keep).filter(|(_, keep)| **keep).for_each(|(cell, _)| kept.push(cell));
+            *column = kept;
+        }
+        let mut keep = keep.iter();
+        self.lines.retain(|_| keep.next() == Some(&true));
+    }
+}
+
+impl Column {
+    fn new(name: &str, declared: Declared) -> Self {
+        Self { name: name.into(), declared, ..Self::default() }
+    }
+
+    fn push(&mut self, cell: &str) {
+        self.text.push_str(cell);
+        self.ends.push(self.text.len() as u32);
+    }
+
+    /// The cell of one row.
+    pub fn cell(&self, row: usize) -> &str {
+        let start = row.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start as usize..self.ends[row] as usize]
+    }
+
+    /// The cells from top to bottom.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.ends.len()).map(|row| self.cell(row))
+    }
 }
