@@ -6,6 +6,7 @@ mod input;
 mod interrupt;
 mod options;
 mod output;
+mod programs;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -46,6 +46,7 @@ mod solve;
 mod solvers;
 mod status;
 mod submit;
+mod supervise;
 mod verify;
 mod wait;
 mod worker;
@@ -83,4 +84,5 @@ commands! {
     Fit => fit,
     Solvers => solvers,
     Completions => completions,
+    Supervise => supervise,
 }

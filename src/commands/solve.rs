@@ -3,6 +3,7 @@
 use crate::answer::Shown;
 use crate::input::Input;
 use crate::output::{Output, print_notes};
+use crate::programs::Programs;
 use problems::text::{parse_count, parse_duration};
 use problems::{Instance, Problem};
 use solvers::bounds::Bound;
@@ -33,10 +34,13 @@ pub struct Args {
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     timeout: Option<Duration>,
     #[command(flatten)]
+    programs: Programs,
+    #[command(flatten)]
     output: Output,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.programs.install()?;
     let loaded = args.input.load()?;
     let problem = Problem { instance: &loaded.instance, k: args.k.map(|k| k as usize) };
     let spec = args.solver.clone().unwrap_or_else(|| Spec::default_for(loaded.instance.kind()));

@@ -3,6 +3,7 @@
 pub(crate) mod cadical;
 mod cdcl;
 mod clauses;
+pub mod external;
 mod local;
 
 pub use cadical::Cadical;
@@ -10,7 +11,13 @@ pub use cadical::Cadical;
 use crate::Solver;
 use problems::Kind;
 
-pub(crate) const SOLVERS: &[Solver] =
-    &[local::gsat::SOLVER, local::walksat::SOLVER, local::novelty::SOLVER, local::probsat::SOLVER, cdcl::SOLVER];
+pub(crate) const SOLVERS: &[Solver] = &[
+    local::gsat::SOLVER,
+    local::walksat::SOLVER,
+    local::novelty::SOLVER,
+    local::probsat::SOLVER,
+    cdcl::SOLVER,
+    external::SOLVER,
+];
 
 const BASE: Solver = Solver { takes: &[Kind::Examples, Kind::Cnf], randomized: true, ..Solver::BASE };
