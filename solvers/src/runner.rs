@@ -100,7 +100,7 @@ impl Runner {
         self.run.measures.clear();
         self.run.budget.restart(limits);
         let result = self.search(problem);
-        let (cost, time) = (self.run.budget.steps(), self.run.budget.time());
+        let (cost, time) = self.spent();
         let (status, reason, answer) = match result {
             Ok(Verdict::Soluble(answer)) => match problems::check::check(problem, &answer) {
                 Ok(()) => (Status::Soluble, "".into(), Some(answer)),
@@ -117,6 +117,11 @@ impl Runner {
             Err(Stop::Cancelled) => return None,
         };
         Some(Finish { status, reason, cost, time, answer, measures: std::mem::take(&mut self.run.measures) })
+    }
+
+    /// The steps and CPU time of the run that has just ended, also if it was cancelled.
+    pub fn spent(&self) -> (u64, Duration) {
+        (self.run.budget.steps(), self.run.budget.time())
     }
 
     fn search(&mut self, problem: Problem) -> Result<Verdict, Stop> {

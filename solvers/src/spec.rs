@@ -109,8 +109,9 @@ impl TryFrom<String> for Spec {
     }
 }
 
+/// The long form, which means the same after a default has changed.
 impl From<Spec> for String {
     fn from(spec: Spec) -> Self {
-        spec.to_string()
+        format!("{}:{}", spec.solver.name, spec.params.canonical(|_, _| true))
     }
 }

@@ -41,6 +41,12 @@ pub struct Family {
     pub prepare: fn(&Params) -> Result<Draw, String>,
 }
 
+impl PartialEq for Family {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Family {
     /// The family of that name.
     pub fn named(name: &str) -> Result<&'static Self, String> {

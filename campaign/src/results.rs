@@ -1,0 +1,152 @@
+//! A campaign's outcomes at one moment, row by row. Views are computed from this.
+
+use crate::block::{Block, blocks};
+use crate::codec::Malformed;
+use crate::{Definition, Outcome, Progress, RowId, RunKey};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// So much of a log is kept from the first reading, which spares most campaigns a second.
+const MOST_CACHED_BYTES: usize = 64 << 20;
+
+/// Why stored outcomes cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unreadable(pub String);
+
+impl From<Malformed> for Unreadable {
+    fn from(_: Malformed) -> Self {
+        Self("stored outcomes are malformed; run `phasesweep verify`".into())
+    }
+}
+
+/// A campaign's stored outcomes: numbered packs, each a few whole blocks.
+pub trait Log: Send + Sync {
+    /// The number of packs.
+    fn packs(&self) -> u32;
+    /// One pack.
+    fn pack(&self, number: u32) -> Result<Vec<u8>, Unreadable>;
+}
+
+impl Log for Vec<Vec<u8>> {
+    fn packs(&self) -> u32 {
+        self.len() as u32
+    }
+
+    fn pack(&self, number: u32) -> Result<Vec<u8>, Unreadable> {
+        Ok(self[number as usize].clone())
+    }
+}
+
+/// A row that has runs, finished or wanted. [`Definition::cell`] and [`Definition::variant`] say what it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    /// Its id.
+    pub id: RowId,
+    /// The number of its finished runs.
+    pub runs_done: u64,
+    /// The first run that it still wants. Aggregates must stop there, because quick runs finish first.
+    pub first_missing: Option<RunKey>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct BlockPlace {
+    row: RowId,
+    first: RunKey,
+    pack: u32,
+    offset: u32,
+}
+
+/// The outcomes of a campaign. Rows can be read from many threads at once.
+pub struct Results {
+    definition: Arc<Definition>,
+    rows: Vec<Row>,
+    places: Vec<BlockPlace>,
+    cached: Vec<Vec<u8>>,
+    log: Box<dyn Log>,
+}
+
+impl Results {
+    /// Finds where in `log` each row's outcomes are.
+    pub fn read(definition: Arc<Definition>, log: Box<dyn Log>) -> Result<Self, Unreadable> {
+        let mut progress = Progress::new(definition.clone());
+        let (mut places, mut cached, mut bytes_read) = (Vec::new(), Vec::new(), 0);
+        for pack in 0..log.packs() {
+            let bytes = log.pack(pack)?;
+            let mut offset = 0;
+            for block in blocks(&bytes) {
+                let block = block?;
+                progress.record(&block, false)?;
+                places.push(BlockPlace { row: block.row, first: block.first, pack, offset });
+                offset += block.bytes.len() as u32;
+            }
+            bytes_read += bytes.len();
+            cached.extend((bytes_read <= MOST_CACHED_BYTES).then_some(bytes));
+        }
+        places.sort_unstable();
+        progress.plan(|_, _| ());
+        let row = |(id, runs_done, first_missing)| Row { id, runs_done, first_missing };
+        let mut rows: Vec<Row> = progress.rows().map(row).collect();
+        rows.sort_by(|a, b| definition.compare(a.id, b.id));
+        Ok(Self { definition, rows, places, cached, log })
+    }
+
+    /// The campaign.
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    /// Its rows, sorted by cell and then by variant. Those of old revisions are among them.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// The row with this id, if it has runs.
+    pub fn row(&self, id: RowId) -> Option<&Row> {
+        self.rows.binary_search_by(|row| self.definition.compare(row.id, id)).ok().map(|place| &self.rows[place])
+    }
+
+    /// Visits the outcomes of `row` that aggregates may use: those before its first missing run, in order.
+    #[inline]
+    pub fn unbroken_outcomes(&self, row: &Row, mut visit: impl FnMut(&Outcome)) -> Result<(), Unreadable> {
+        match row.first_missing {
+            None => self.outcomes(row, visit),
+            Some(missing) => self.outcomes(row, |outcome| {
+                if outcome.key < missing {
+                    visit(outcome);
+                }
+            }),
+        }
+    }
+
+    /// Visits every outcome of `row`, by instance and then by run.
+    #[inline]
+    pub fn outcomes(&self, row: &Row, mut visit: impl FnMut(&Outcome)) -> Result<(), Unreadable> {
+        let places = &self.places[self.places.partition_point(|place| place.row < row.id)..];
+        let places = &places[..places.partition_point(|place| place.row == row.id)];
+        // Blocks interleave where a campaign was extended with more runs an instance.
+        let mut early: BTreeMap<RunKey, Outcome> = BTreeMap::new();
+        for (number, place) in places.iter().enumerate() {
+            let next = places.get(number + 1).map_or(RunKey { instance: u32::MAX, run: u32::MAX }, |next| next.first);
+            let fetched;
+            let pack = match self.cached.get(place.pack as usize) {
+                Some(pack) => pack,
+                None => {
+                    fetched = self.log.pack(place.pack)?;
+                    &fetched
+                }
+            };
+            Block::read(pack.get(place.offset as usize..).ok_or(Malformed)?)?.for_each(|outcome| {
+                if early.is_empty() && outcome.key < next {
+                    visit(outcome);
+                } else {
+                    early.insert(outcome.key, outcome.clone());
+                }
+            })?;
+            while let Some(entry) = early.first_entry().filter(|entry| *entry.key() < next) {
+                visit(&entry.remove());
+            }
+        }
+        Ok(())
+    }
+}
