@@ -2,3 +2,4 @@
 
 pub mod coloring;
 pub mod kamath;
+pub mod k_cnf;
