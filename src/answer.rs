@@ -2,10 +2,11 @@
 
 use crate::output::Output;
 use analysis::output::rounded;
+use problems::decision_list::DecisionList;
 use problems::formats::Loaded;
 use problems::reductions::coloring;
 use problems::text::grouped;
-use problems::{Answer, Formula, Instance, Term};
+use problems::{Answer, Formula, Instance};
 use serde_json::{Value, json};
 use solvers::{Finish, Spec, Status};
 use std::io::{self, BufWriter, Write};
@@ -75,11 +76,7 @@ impl<'a> Shown<'a> {
         fields.push(match answer {
             Some(Answer::Model(model)) => ("model", signed(model).collect()),
             Some(Answer::Formula(formula)) => ("cubes", json!(formula.cubes())),
-            Some(Answer::DecisionList(list)) => {
-                let rule =
-                    |(term, label): &(Term, bool)| json!({ "cube": term.cube(list.vars), "label": u8::from(*label) });
-                ("decision_list", list.rules.iter().map(rule).collect())
-            }
+            Some(Answer::DecisionList(list)) => ("decision_list", rules(list)),
             None => (if matches!(self.instance, Instance::Cnf(_)) { "model" } else { "cubes" }, Value::Null),
         });
         fields.extend(self.is_graph.then(|| ("colors", json!(self.colors()))));
@@ -139,25 +136,27 @@ impl<'a> Shown<'a> {
     fn write_terms(&self, out: &mut impl Write) -> io::Result<()> {
         match (&self.finish.answer, self.colors()) {
             (_, Some(colors)) => write_colors(out, &colors),
-            (Some(Answer::Formula(formula)), _) => self.write_formula(out, formula),
-            (Some(Answer::DecisionList(list)), _) => list
-                .rules
-                .iter()
-                .try_for_each(|(term, label)| writeln!(out, "{} {}", term.cube(list.vars), u8::from(*label))),
+            (Some(Answer::Formula(formula)), _) => write_formula(out, formula),
+            (Some(Answer::DecisionList(list)), _) => write!(out, "{list}"),
             _ => Ok(()),
         }
     }
+}
 
-    fn write_formula(&self, out: &mut impl Write, formula: &Formula) -> io::Result<()> {
-        if formula.terms.is_empty() {
-            writeln!(out, "no term is needed")?;
-        }
-        formula.cubes().iter().try_for_each(|cube| writeln!(out, "{cube}"))
-    }
+/// The JSON of a decision list.
+pub fn rules(list: &DecisionList) -> Value {
+    list.rules.iter().map(|(term, label)| json!({ "cube": term.cube(list.vars), "label": u8::from(*label) })).collect()
 }
 
 fn signed(model: &[bool]) -> impl Iterator<Item = i32> {
     model.iter().zip(1..).map(|(&value, var)| if value { var } else { -var })
+}
+
+fn write_formula(out: &mut impl Write, formula: &Formula) -> io::Result<()> {
+    if formula.terms.is_empty() {
+        writeln!(out, "no term is needed")?;
+    }
+    formula.cubes().iter().try_for_each(|cube| writeln!(out, "{cube}"))
 }
 
 fn write_colors(out: &mut impl Write, colors: &[usize]) -> io::Result<()> {

@@ -97,7 +97,8 @@ impl Learner {
         }
         let first = self.clause.last().map_or(1, |literal| literal.abs() + 1);
         for literal in (first..=self.cnf.vars as i32).flat_map(|var| [var, -var]) {
-            for ((next, now), falsifiers) in deeper.iter_mut().zip(&*falsifying).zip(self.positives.of_literal(literal)) {
+            for ((next, now), falsifiers) in deeper.iter_mut().zip(&*falsifying).zip(self.positives.of_literal(literal))
+            {
                 *next = now & falsifiers;
             }
             if deeper[..falsifying.len()] != *falsifying {
@@ -119,7 +120,10 @@ impl Learner {
             return Ok(());
         }
         if self.cnf.literals.len() > Cnf::MOST_BUILT {
-            return Err(format!("the formula passes the limit of {} literals; lower `k`", grouped(Cnf::MOST_BUILT as u64)));
+            return Err(format!(
+                "the formula passes the limit of {} literals; lower `k`",
+                grouped(Cnf::MOST_BUILT as u64)
+            ));
         }
         self.cnf.push(literals());
         self.rejected.iter_mut().zip(0..).for_each(|(set, word)| *set |= self.negatives.of_clause(literals(), word));
