@@ -159,9 +159,9 @@ impl<S: Simd> MoveRule<Moving<'_, S>> for BestTransfer {
     #[inline(always)]
     fn pick(&mut self, Moving(simd, state): &Moving<S>, step: u64, rng: &mut Rng) -> Option<Transfer> {
         if rng.chance(self.noise.level(step, state.errors)) {
-            // As printed, the random part may be the positive's own.
-            let (positive, part) = (rng.below(state.part_of.len()), rng.below(state.k));
-            return (part != state.part_of[positive]).then_some((positive, part));
+            // The listing draws any part, but section 5.3.2 defines a flip as a move to another one.
+            let (positive, other) = (rng.below(state.part_of.len()), rng.below(state.k - 1));
+            return Some((positive, other + usize::from(other >= state.part_of[positive])));
         }
         self.score(*simd, state, step);
         let (lane, lanes) = (self.scores.pick_lowest(*simd, rng)?, state.blocks() * LANES);
