@@ -19,6 +19,24 @@ pub fn blocks_for(lanes: usize) -> usize {
     lanes.div_ceil(LANES)
 }
 
+/// The `N` words of `set` from word `start`.
+#[inline(always)]
+pub fn chunk<const N: usize>(set: &[u64], start: usize) -> [u64; N] {
+    set[start..start + N].try_into().expect("the lengths are equal")
+}
+
+/// What is in `set` and not in `other`.
+#[inline(always)]
+pub fn without<const N: usize>(set: [u64; N], other: [u64; N]) -> [u64; N] {
+    std::array::from_fn(|word| set[word] & !other[word])
+}
+
+/// As `!=`, which would call `memcmp`.
+#[inline(always)]
+pub fn differ<const N: usize>(set: [u64; N], other: [u64; N]) -> bool {
+    (0..N).fold(0, |differing, word| differing | set[word] ^ other[word]) != 0
+}
+
 /// Bars the lanes that fill up the last block after `used` scores.
 #[inline(always)]
 pub fn bar_padding(scores: &mut [Block], used: usize) {

@@ -1,20 +1,20 @@
 //! The optimized form of Algorithm 9, from section 5.3.5 of Rückert's thesis: scores are breaks, read from tables.
 //!
-//! The tables hold a score for each single literal, so here a generalization removes one literal where the lgg removes
-//! several. The print does not say from which term. It is the one that the positive violates least.
+//! The tables hold a score for each single literal, and the print does not say how they score an lgg that removes
+//! several. Here it is the sum of theirs.
 
 use super::focus::{self, Focused, Repair, Repairs};
-use super::{Flip, FormulaState};
+use super::FormulaState;
 use crate::Solver;
 use crate::local::LOCAL;
 use crate::local::columns::{Columns, Literal};
-use crate::local::lanes::{BARRED, Block, LANES, Lowest, Scores, blocks_for};
+use crate::local::lanes::{BARRED, Block, LANES, Scores, blocks_for, chunk, differ, without};
 use fearless_simd::{prelude::*, u64x8};
 use problems::rng::Rng;
 
 pub const SOLVER: Solver = Solver {
     name: "formula-walksat-cached",
-    help: "section 5.3.5 of the thesis: adds or removes one literal, by tables of the examples that this breaks",
+    help: "section 5.3.5 of the thesis: `formula-walksat` by tables of the examples that each literal breaks",
     parameters: focus::PARAMETERS,
     normalize: focus::normalize,
     prepare: |params| super::prepare(Focused::new(ByTables::default(), params), params),
@@ -34,9 +34,18 @@ impl Tally {
         Self { members: vec![0; columns.words()], size: 0, falses: vec![[0; LANES]; blocks_for(columns.vars())] }
     }
 
-    /// Follows one word of the set to `now`. Only the examples that came or went are counted.
+    /// Follows the chunk of the set from word `start` to `now`. Only the examples that came or went are counted.
     #[inline(always)]
-    fn follow<S: Simd>(&mut self, simd: S, columns: &Columns, word: usize, now: u64) {
+    fn follow<S: Simd, const CHUNK: usize>(&mut self, simd: S, columns: &Columns, start: usize, now: [u64; CHUNK]) {
+        if differ(chunk(&self.members, start), now) {
+            for (word, now) in (start..).zip(now) {
+                self.follow_word(simd, columns, word, now);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn follow_word<S: Simd>(&mut self, simd: S, columns: &Columns, word: usize, now: u64) {
         let before = std::mem::replace(&mut self.members[word], now);
         if before == now {
             return;
@@ -75,8 +84,9 @@ impl ByTables {
         term: usize,
     ) -> &Tally {
         let tally = &mut self.near_negatives[term];
-        for word in 0..state.words() {
-            tally.follow(simd, &state.columns, word, state.nearly_covered_by(term, word) & !state.positives(word));
+        for start in state.chunks() {
+            let near = state.nearly_covered_by(term, start);
+            tally.follow(simd, &state.columns, start, without(near, state.positives(start)));
         }
         tally
     }
@@ -90,8 +100,9 @@ impl ByTables {
         term: usize,
     ) -> &Tally {
         let tally = &mut self.own_positives[term];
-        for word in (0..state.words()).take_while(|&word| state.positives(word) != 0) {
-            tally.follow(simd, &state.columns, word, state.only_covered_by(term, word) & state.positives(word));
+        for start in state.chunks().take_while(|&start| state.positives(start)[0] != 0) {
+            let negatives = state.positives(start).map(|word| !word);
+            tally.follow(simd, &state.columns, start, without(state.only_covered_by(term, start), negatives));
         }
         tally
     }
@@ -105,30 +116,10 @@ impl Repairs for ByTables {
     }
 
     #[inline(always)]
-    fn generalize<S: Simd, const CHUNK: usize>(
-        &mut self,
-        simd: S,
-        repair: Repair<CHUNK>,
-        rng: &mut Rng,
-    ) -> Option<Flip> {
-        let Repair { state, example, step, is_random } = repair;
-        let violated = |term: usize| state.terms[term].iter().filter(|&&literal| !state.satisfies(example, literal));
-        let mut best = Lowest::NONE;
-        if is_random {
-            let term = rng.below(state.terms.len());
-            violated(term).for_each(|literal| best.offer(literal.var(), 0, rng));
-            return Some(Flip::Remove(term, best.get()?));
-        }
-        let mut nearest = Lowest::NONE;
-        for term in 0..state.terms.len() {
-            if state.tenure == 0 || !violated(term).any(|literal| state.is_tabu(term, literal.var(), step)) {
-                nearest.offer(term, violated(term).count(), rng);
-            }
-        }
-        let term = nearest.get()?;
-        let breaks = self.generalization(simd, state, term);
-        violated(term).for_each(|&literal| best.offer(literal.var(), breaks.violators(literal) as usize, rng));
-        Some(Flip::Remove(term, best.get()?))
+    fn score_generalization<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, term: usize) -> usize {
+        let (state, breaks) = (repair.state, self.generalization(simd, repair.state, term));
+        let if_removed = |&literal| u64::from(!state.satisfies(repair.example, literal)) * breaks.violators(literal);
+        state.terms[term].iter().map(if_removed).sum::<u64>() as usize
     }
 
     #[inline(always)]
@@ -150,7 +141,7 @@ impl Repairs for ByTables {
         }
         let size = self.specialization(simd, repair.state, term).size;
         self.scores.blocks.copy_from_slice(&self.own_positives[term].falses);
-        repair.orient(simd, &mut self.scores, size);
+        repair.orient(simd, &mut self.scores, size, 0);
         literals.iter().for_each(|literal| self.scores.blocks.as_flattened_mut()[literal.var()] = BARRED);
         repair.best_var(simd, term, &mut self.scores, rng)
     }

@@ -2,7 +2,7 @@
 
 use super::{Flip, FlipRule, FormulaState};
 use crate::local::driver::Noise;
-use crate::local::lanes::{BARRED, Scores, bar_padding};
+use crate::local::lanes::{BARRED, Lowest, Scores, bar_padding};
 use crate::local::{TABU, noise};
 use fearless_simd::{prelude::*, u64x8};
 use problems::params::{Domain, Parameter, Params, Preset};
@@ -44,6 +44,7 @@ pub fn normalize(params: &mut Params) -> Result<(), String> {
 }
 
 /// One step's task.
+#[derive(Clone, Copy)]
 pub struct Repair<'a, const CHUNK: usize> {
     pub state: &'a FormulaState<CHUNK>,
     pub example: usize,
@@ -54,14 +55,14 @@ pub struct Repair<'a, const CHUNK: usize> {
 
 impl<const CHUNK: usize> Repair<'_, CHUNK> {
     /// Turns a count for asking each variable to be true, which with that for false makes `total`, into the count
-    /// for the literal that the example violates.
+    /// for the literal that the example violates, plus `base`.
     #[inline(always)]
-    pub fn orient<S: Simd>(&self, simd: S, scores: &mut Scores, total: u64) {
+    pub fn orient<S: Simd>(&self, simd: S, scores: &mut Scores, total: u64, base: u64) {
         let (band, bit) = (self.state.columns.band(self.example / 64), 1 << (self.example % 64));
         for (score, ones) in scores.blocks.iter_mut().zip(band) {
             let if_true = u64x8::load_array_ref(simd, score);
             let example_is_false = (u64x8::load_array_ref(simd, ones) & bit).simd_eq(0);
-            example_is_false.select(if_true, u64x8::splat(simd, total) - if_true).store_array(score);
+            example_is_false.select(if_true + base, u64x8::splat(simd, base + total) - if_true).store_array(score);
         }
     }
 
@@ -84,13 +85,8 @@ pub trait Repairs: Send + 'static {
     /// Forgets earlier tries.
     fn start<const CHUNK: usize>(&mut self, state: &FormulaState<CHUNK>);
 
-    /// A move toward covering a positive.
-    fn generalize<S: Simd, const CHUNK: usize>(
-        &mut self,
-        simd: S,
-        repair: Repair<CHUNK>,
-        rng: &mut Rng,
-    ) -> Option<Flip>;
+    /// The score of the lgg of `term` and a positive.
+    fn score_generalization<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, term: usize) -> usize;
 
     /// The variable whose literal is to shut a negative out of `term`.
     fn specialize<S: Simd, const CHUNK: usize>(
@@ -111,10 +107,26 @@ pub struct Focused<R> {
     own_noise: [Option<f64>; 2],
 }
 
-impl<R> Focused<R> {
+impl<R: Repairs> Focused<R> {
     pub fn new(repairs: R, params: &Params) -> Self {
         let own_noise = [SPECIALIZE, GENERALIZE].map(|name| params.get(name).number());
         Self { repairs, setting: params.get("noise").clone(), noise: Noise::fixed(0.0), own_noise }
+    }
+
+    #[inline(always)]
+    fn term_to_generalize<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, rng: &mut Rng) -> Option<usize> {
+        let Repair { state, example, step, is_random } = repair;
+        if is_random {
+            return Some(rng.below(state.terms.len()));
+        }
+        let mut best = Lowest::NONE;
+        for (term, literals) in state.terms.iter().enumerate() {
+            let mut removed = literals.iter().filter(|&&literal| !state.satisfies(example, literal));
+            if state.tenure == 0 || !removed.any(|literal| state.is_tabu(term, literal.var(), step)) {
+                best.offer(term, self.repairs.score_generalization(simd, repair, term), rng);
+            }
+        }
+        best.get()
     }
 }
 
@@ -137,7 +149,7 @@ impl<R: Repairs> FlipRule for Focused<R> {
         let is_random = rng.chance(self.own_noise[usize::from(is_positive)].unwrap_or(shared));
         let repair = Repair { state, example, step, is_random };
         if is_positive {
-            return self.repairs.generalize(simd, repair, rng);
+            return Some(Flip::Generalize(self.term_to_generalize(simd, repair, rng)?, example));
         }
         let term = state.random_term_covering(example, rng);
         let var = self.repairs.specialize(simd, repair, term, rng)?;

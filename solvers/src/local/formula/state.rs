@@ -2,10 +2,11 @@
 
 use crate::local::columns::{Columns, Literal};
 use crate::local::driver::{Ages, State};
-use crate::local::lanes::{Block, LANES, Lowest, random_member};
+use crate::local::lanes::{Block, LANES, Lowest, chunk, differ, random_member, without};
 use fearless_simd::prelude::*;
 use problems::rng::Rng;
 use problems::{Examples, Formula, bits};
+use std::array::from_fn;
 
 /// A change to one term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,22 +79,28 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
         if CHUNK == 1 { 1 } else { self.columns.words() }
     }
 
-    /// One word of the positives.
+    /// The first word of each chunk.
     #[inline(always)]
-    pub fn positives(&self, word: usize) -> u64 {
-        self.positives[word]
+    pub fn chunks(&self) -> impl Iterator<Item = usize> + use<CHUNK> {
+        (0..self.words() / CHUNK).map(|index| index * CHUNK)
     }
 
-    /// One word of the examples that `term` alone covers.
+    /// A chunk of the positives.
     #[inline(always)]
-    pub fn only_covered_by(&self, term: usize, word: usize) -> u64 {
-        self.covers[term * self.words() + word] & !self.covered_twice[word]
+    pub fn positives(&self, start: usize) -> [u64; CHUNK] {
+        chunk(&self.positives, start)
     }
 
-    /// One word of the uncovered examples that a single literal keeps out of `term`.
+    /// A chunk of the examples that `term` alone covers.
     #[inline(always)]
-    pub fn nearly_covered_by(&self, term: usize, word: usize) -> u64 {
-        self.near_misses[term * self.words() + word] & !self.covered[word]
+    pub fn only_covered_by(&self, term: usize, start: usize) -> [u64; CHUNK] {
+        without(chunk(&self.covers, term * self.words() + start), chunk(&self.covered_twice, start))
+    }
+
+    /// A chunk of the uncovered examples that a single literal keeps out of `term`.
+    #[inline(always)]
+    pub fn nearly_covered_by(&self, term: usize, start: usize) -> [u64; CHUNK] {
+        without(chunk(&self.near_misses, term * self.words() + start), chunk(&self.covered, start))
     }
 
     #[inline(always)]
@@ -137,12 +144,10 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
     #[inline(always)]
     pub fn errors_after_generalizing(&self, term: usize, example: usize) -> usize {
         let mut errors = 0;
-        for start in (0..self.words()).step_by(CHUNK) {
+        for start in self.chunks() {
             let (cover, _) = self.matches(term, start, |literal| self.satisfies(example, literal));
-            let (covered, positives) = (&self.covered[start..][..CHUNK], &self.positives[start..][..CHUNK]);
-            for word in 0..CHUNK {
-                errors += ((cover[word] | covered[word]) ^ positives[word]).count_ones() as usize;
-            }
+            let covered = &self.covered[start..][..CHUNK];
+            errors += self.errors_in(start, from_fn(|word| cover[word] | covered[word]));
         }
         errors
     }
@@ -154,11 +159,13 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
     pub fn count_errors_if_true<S: Simd>(&self, simd: S, term: usize, counts: &mut [Block]) -> (u64, u64) {
         counts.fill([0; LANES]);
         let (mut affected, mut elsewhere) = (0, self.errors as u64);
-        for word in 0..self.words() {
-            let examples = self.only_covered_by(term, word);
-            self.columns.count_differing(simd, word, examples, self.positives[word], counts);
-            affected += u64::from(examples.count_ones());
-            elsewhere -= u64::from((examples & !self.positives[word]).count_ones());
+        for start in self.chunks() {
+            let (own, positives) = (self.only_covered_by(term, start), self.positives(start));
+            for word in 0..CHUNK {
+                self.columns.count_differing(simd, start + word, own[word], positives[word], counts);
+            }
+            affected += bits::count(&own) as u64;
+            elsewhere -= bits::count(&without(own, positives)) as u64;
         }
         (affected, elsewhere)
     }
@@ -167,11 +174,18 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
     #[inline(always)]
     pub fn change_without(&self, term: usize, literal: Literal) -> i64 {
         let mut change = 0;
-        for (word, satisfiers) in self.satisfiers(literal).iter().enumerate() {
-            let admitted = self.nearly_covered_by(term, word) & !satisfiers;
-            change += i64::from(admitted.count_ones()) - 2 * i64::from((admitted & self.positives[word]).count_ones());
+        for start in self.chunks() {
+            let admitted = without(self.nearly_covered_by(term, start), chunk(self.satisfiers(literal), start));
+            change += 2 * bits::count(&without(admitted, self.positives(start))) as i64 - bits::count(&admitted) as i64;
         }
         change
+    }
+
+    /// The errors in a chunk, if these examples of it are covered.
+    #[inline(always)]
+    fn errors_in(&self, start: usize, covered: [u64; CHUNK]) -> usize {
+        let positives = self.positives(start);
+        bits::count(&from_fn::<_, CHUNK, _>(|word| covered[word] ^ positives[word]))
     }
 
     #[inline(always)]
@@ -187,8 +201,7 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
     /// In the chunk from word `start`, the examples that violate none, and exactly one, of the literals that `count`.
     #[inline(always)]
     fn matches(&self, term: usize, start: usize, count: impl Fn(Literal) -> bool) -> ([u64; CHUNK], [u64; CHUNK]) {
-        let mut cover: [u64; CHUNK] = *self.columns.all[start..].first_chunk().expect("sets are whole chunks");
-        let mut near = [0; CHUNK];
+        let (mut cover, mut near) = (chunk(&self.columns.all, start), [0; CHUNK]);
         for &literal in &self.terms[term] {
             let (satisfiers, excused) =
                 (&self.satisfiers(literal)[start..][..CHUNK], u64::from(count(literal)).wrapping_sub(1));
@@ -204,11 +217,11 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
     /// Brings everything up to date after a change to `term`.
     #[inline(always)]
     fn refresh(&mut self, term: usize) {
-        for start in (0..self.words()).step_by(CHUNK) {
+        for start in self.chunks() {
             let (cover, near) = self.matches(term, start, |_| true);
             let place = term * self.words() + start;
             self.near_misses[place..][..CHUNK].copy_from_slice(&near);
-            if CHUNK == 1 || self.covers[place..][..CHUNK] != cover {
+            if CHUNK == 1 || differ(chunk(&self.covers, place), cover) {
                 self.covers[place..][..CHUNK].copy_from_slice(&cover);
                 self.recount(start);
             }
@@ -224,12 +237,8 @@ impl<const CHUNK: usize> FormulaState<CHUNK> {
                 once[word] |= cover;
             }
         }
-        let (covered, positives) = (&mut self.covered[start..][..CHUNK], &self.positives[start..][..CHUNK]);
-        for word in 0..CHUNK {
-            self.errors += (once[word] ^ positives[word]).count_ones() as usize;
-            self.errors -= (covered[word] ^ positives[word]).count_ones() as usize;
-        }
-        covered.copy_from_slice(&once);
+        self.errors = self.errors + self.errors_in(start, once) - self.errors_in(start, chunk(&self.covered, start));
+        self.covered[start..][..CHUNK].copy_from_slice(&once);
         self.covered_twice[start..][..CHUNK].copy_from_slice(&twice);
     }
 

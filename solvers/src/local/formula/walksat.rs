@@ -4,10 +4,10 @@
 //! shut out the negative, and the opposite of a literal in the term is among them: section 5.3.5 calls that sideways.
 
 use super::focus::{self, Focused, Repair, Repairs};
-use super::{Flip, FormulaState};
+use super::FormulaState;
 use crate::Solver;
 use crate::local::LOCAL;
-use crate::local::lanes::{Lowest, Scores, blocks_for};
+use crate::local::lanes::{Scores, blocks_for};
 use fearless_simd::Simd;
 use problems::rng::Rng;
 
@@ -31,19 +31,8 @@ impl Repairs for ByErrors {
     }
 
     #[inline(always)]
-    fn generalize<S: Simd, const CHUNK: usize>(&mut self, _: S, repair: Repair<CHUNK>, rng: &mut Rng) -> Option<Flip> {
-        let Repair { state, example, step, is_random } = repair;
-        if is_random {
-            return Some(Flip::Generalize(rng.below(state.terms.len()), example));
-        }
-        let mut best = Lowest::NONE;
-        for (term, literals) in state.terms.iter().enumerate() {
-            let mut removed = literals.iter().filter(|&&literal| !state.satisfies(example, literal));
-            if state.tenure == 0 || !removed.any(|literal| state.is_tabu(term, literal.var(), step)) {
-                best.offer(term, state.errors_after_generalizing(term, example), rng);
-            }
-        }
-        Some(Flip::Generalize(best.get()?, example))
+    fn score_generalization<S: Simd, const CHUNK: usize>(&mut self, _: S, repair: Repair<CHUNK>, term: usize) -> usize {
+        repair.state.errors_after_generalizing(term, repair.example)
     }
 
     #[inline(always)]
@@ -58,11 +47,8 @@ impl Repairs for ByErrors {
         if repair.is_random {
             return Some(rng.below(state.columns.vars()));
         }
-        let (affected, _) = state.count_errors_if_true(simd, term, &mut self.scores.blocks);
-        repair.orient(simd, &mut self.scores, affected);
-        // A sideways flip can also repair positives, so its score may fall below zero: all are shifted up.
-        let shift = state.errors as u64;
-        self.scores.blocks.as_flattened_mut().iter_mut().for_each(|score| *score += shift);
+        let (affected, elsewhere) = state.count_errors_if_true(simd, term, &mut self.scores.blocks);
+        repair.orient(simd, &mut self.scores, affected, elsewhere);
         for &literal in &state.terms[term] {
             let score = &mut self.scores.blocks.as_flattened_mut()[literal.var()];
             *score = score.wrapping_add_signed(state.change_without(term, literal));
