@@ -106,10 +106,10 @@ fn the_greedy_share_counts_the_partitionings_that_reach_a_solution() {
         parts.sort();
         parts
     };
-    let space: Vec<_> = partitionings(vec![vec![]; 3], 0..6, 3).into_iter().map(sorted).collect();
+    let space: Vec<_> = partitionings(vec![vec![]; 3], 0..7, 3).into_iter().map(sorted).collect();
     let neighbours = |parts: &Partitioning| -> Vec<usize> {
         let moved =
-            (0..6).flat_map(|positive| (0..3).map(move |target| (positive, target))).map(|(positive, target)| {
+            (0..7).flat_map(|positive| (0..3).map(move |target| (positive, target))).map(|(positive, target)| {
                 let mut moved = parts.clone();
                 moved.iter_mut().for_each(|part| part.retain(|&member| member != positive));
                 moved[target].push(positive);
@@ -121,15 +121,15 @@ fn the_greedy_share_counts_the_partitionings_that_reach_a_solution() {
             .collect()
     };
     let (edges, mut partial): (Vec<_>, _) = (space.iter().map(neighbours).collect(), 0);
-    for seed in 0..30 {
-        let examples = uniform(6, 100, 11, seed);
+    for seed in 0..15 {
+        let examples = uniform(7, 100, 14, seed);
         let scores: Vec<_> = space.iter().map(|parts| covered_negatives(&examples, parts)).collect();
         let mut reaches: Vec<_> = scores.iter().map(|&score| score == 0).collect();
-        for point in (0..90).cycle().take(90 * 90) {
+        for point in (0..301).cycle().take(301 * 40) {
             let best = edges[point].iter().map(|&next| scores[next]).min().unwrap();
             reaches[point] |= edges[point].iter().any(|&next| scores[next] == best && reaches[next]);
         }
-        let share = reaches.iter().filter(|&&reaches| reaches).count() as f64 / 90.0;
+        let share = reaches.iter().filter(|&&reaches| reaches).count() as f64 / 301.0;
         assert_eq!(solve("greedy-paths", &examples, 3, 0, Limits::NONE).measures, [share.into()], "seed {seed}");
         partial += usize::from(0.0 < share && share < 1.0);
     }

@@ -8,6 +8,8 @@ mod partition;
 mod pfoil;
 
 use crate::{Solver, Stop};
+use driver::Noise;
+use problems::Value;
 use problems::params::{Domain, Parameter, Preset};
 
 pub(crate) const SOLVERS: &[Solver] = &[
@@ -36,6 +38,13 @@ const fn noise(default: &'static str) -> Parameter {
         preset: Preset::Default(default),
         help: "the probability of a random move",
     }
+}
+
+/// The noise at the start of a try in which so many examples can be misclassified.
+fn starting_noise(setting: &Value, examples: usize) -> Noise {
+    // Adaptive noise waits in proportion to the clauses. At one clause an example it rises well past the best level.
+    const CLAUSES_PER_EXAMPLE: usize = 10;
+    Noise::of(setting, CLAUSES_PER_EXAMPLE * examples)
 }
 
 /// Refuses a search whose tables have this many words, if that is too many.

@@ -3,8 +3,8 @@
 //! The tables hold a score for each single literal, and the print does not say how they score an lgg that removes
 //! several. Here it is the sum of theirs.
 
-use super::focus::{self, Focused, Repair, Repairs};
 use super::FormulaState;
+use super::focus::{self, Focused, Repair, Repairs};
 use crate::Solver;
 use crate::local::LOCAL;
 use crate::local::columns::{Columns, Literal};
@@ -116,7 +116,12 @@ impl Repairs for ByTables {
     }
 
     #[inline(always)]
-    fn score_generalization<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, term: usize) -> usize {
+    fn score_generalization<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        repair: Repair<CHUNK>,
+        term: usize,
+    ) -> usize {
         let (state, breaks) = (repair.state, self.generalization(simd, repair.state, term));
         let if_removed = |&literal| u64::from(!state.satisfies(repair.example, literal)) * breaks.violators(literal);
         state.terms[term].iter().map(if_removed).sum::<u64>() as usize

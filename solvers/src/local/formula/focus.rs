@@ -3,7 +3,7 @@
 use super::{Flip, FlipRule, FormulaState};
 use crate::local::driver::Noise;
 use crate::local::lanes::{BARRED, Lowest, Scores, bar_padding};
-use crate::local::{TABU, noise};
+use crate::local::{TABU, noise, starting_noise};
 use fearless_simd::{prelude::*, u64x8};
 use problems::params::{Domain, Parameter, Params, Preset};
 use problems::rng::Rng;
@@ -86,7 +86,12 @@ pub trait Repairs: Send + 'static {
     fn start<const CHUNK: usize>(&mut self, state: &FormulaState<CHUNK>);
 
     /// The score of the lgg of `term` and a positive.
-    fn score_generalization<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, term: usize) -> usize;
+    fn score_generalization<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        repair: Repair<CHUNK>,
+        term: usize,
+    ) -> usize;
 
     /// The variable whose literal is to shut a negative out of `term`.
     fn specialize<S: Simd, const CHUNK: usize>(
@@ -114,7 +119,12 @@ impl<R: Repairs> Focused<R> {
     }
 
     #[inline(always)]
-    fn term_to_generalize<S: Simd, const CHUNK: usize>(&mut self, simd: S, repair: Repair<CHUNK>, rng: &mut Rng) -> Option<usize> {
+    fn term_to_generalize<S: Simd, const CHUNK: usize>(
+        &mut self,
+        simd: S,
+        repair: Repair<CHUNK>,
+        rng: &mut Rng,
+    ) -> Option<usize> {
         let Repair { state, example, step, is_random } = repair;
         if is_random {
             return Some(rng.below(state.terms.len()));
@@ -132,7 +142,7 @@ impl<R: Repairs> Focused<R> {
 
 impl<R: Repairs> FlipRule for Focused<R> {
     fn start<const CHUNK: usize>(&mut self, state: &FormulaState<CHUNK>) {
-        self.noise = Noise::of(&self.setting, bits::count(&state.columns.all));
+        self.noise = starting_noise(&self.setting, bits::count(&state.columns.all));
         self.repairs.start(state);
     }
 

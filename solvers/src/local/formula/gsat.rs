@@ -5,7 +5,7 @@ use crate::Solver;
 use crate::local::columns::Literal;
 use crate::local::driver::Noise;
 use crate::local::lanes::{BARRED, LANES, Scores, bar_padding, blocks_for};
-use crate::local::{LOCAL, TABU, noise};
+use crate::local::{LOCAL, TABU, noise, starting_noise};
 use fearless_simd::{prelude::*, u64x8};
 use problems::rng::Rng;
 use problems::{Value, bits};
@@ -73,7 +73,7 @@ fn toggle<const CHUNK: usize>(state: &FormulaState<CHUNK>, term: usize, literal:
 
 impl FlipRule for Gsat {
     fn start<const CHUNK: usize>(&mut self, state: &FormulaState<CHUNK>) {
-        self.noise = Noise::of(&self.setting, bits::count(&state.columns.all));
+        self.noise = starting_noise(&self.setting, bits::count(&state.columns.all));
         self.scores.resize(state.terms.len() * 2 * blocks_for(state.columns.vars()));
     }
 

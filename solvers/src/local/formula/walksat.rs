@@ -3,8 +3,8 @@
 //! The print leaves open which literals the greedy specialization weighs. As in the random one, they are those that
 //! shut out the negative, and the opposite of a literal in the term is among them: section 5.3.5 calls that sideways.
 
-use super::focus::{self, Focused, Repair, Repairs};
 use super::FormulaState;
+use super::focus::{self, Focused, Repair, Repairs};
 use crate::Solver;
 use crate::local::LOCAL;
 use crate::local::lanes::{Scores, blocks_for};

@@ -7,7 +7,7 @@ use super::state::{Moving, Partitioning, Transfer};
 use crate::complete::lgs;
 use crate::local::driver::{self, MoveRule, Noise};
 use crate::local::lanes::{BARRED, Block, LANES, Scores, bar_padding};
-use crate::local::{LOCAL, TABU, limit_memory, noise};
+use crate::local::{LOCAL, TABU, limit_memory, noise, starting_noise};
 use crate::simd::dispatch;
 use crate::{Run, Search, Solver, Stop, Verdict, examples_and_k};
 use fearless_simd::{prelude::*, u64x8};
@@ -71,7 +71,7 @@ impl PartitionGsat {
         } else if self.weighting {
             self.rule.add_weight(self.state.covered.clone());
         }
-        self.rule.noise = Noise::of(&self.noise, examples.negatives.rows());
+        self.rule.noise = starting_noise(&self.noise, examples.negatives.rows());
         let last_best = &self.state.best.0;
         for (positive, part) in self.state.part_of.iter_mut().enumerate() {
             let agreed = self.averaging && attempt >= 2 && last_best[positive] == self.earlier_best[positive];
