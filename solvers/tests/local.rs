@@ -75,10 +75,7 @@ fn costs_are_pinned() {
     let instances = [uniform(10, 10, 12, 0), uniform(8, 70, 20, 0)];
     let costs =
         SPECS.map(|spec| instances.each_ref().map(|examples| solve(spec, examples, 3, 0, cutoff(1_000_000)).cost));
-    assert_eq!(
-        costs.as_flattened(),
-        [960, 82322, 2246, 1000000, 13, 11, 8, 6, 14, 30, 35, 24, 9, 1314, 259, 738, 205, 1374]
-    );
+    assert_eq!(costs.as_flattened(), [960, 82322, 2246, 1000000, 8, 11, 7, 6, 8, 23, 35, 24, 9, 96, 59, 347, 62, 488]);
 }
 
 #[test]
