@@ -1,5 +1,6 @@
 //! Small numerical tools that give the same bits on every machine.
 
+use std::array::from_fn;
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 /// The standard errors on each side of a 95% interval.
@@ -37,8 +38,43 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+/// One step of Fisher scoring for a probit model of counts, under a normal prior.
+pub struct Scoring<const N: usize> {
+    score: [f64; N],
+    information: [[f64; N]; N],
+}
+
+impl<const N: usize> Scoring<N> {
+    /// Starts from the prior's `precisions`, for parameters that are `offsets` from its mean.
+    pub fn new(precisions: [f64; N], offsets: [f64; N]) -> Self {
+        let information = from_fn(|row| from_fn(|column| if row == column { precisions[row] } else { 0.0 }));
+        Self { score: from_fn(|place| -offsets[place] * precisions[place]), information }
+    }
+
+    /// Adds `hits` in `trials` at a place where the model has this `probit` and `gradient`. Returns the model's chance.
+    pub fn observe(&mut self, probit: f64, gradient: &[f64; N], hits: f64, trials: f64) -> f64 {
+        let probit = probit.clamp(-6.0, 6.0);
+        let (chance, density) = (normal_cdf(probit), normal_density(probit));
+        let weight = density / (chance * (1.0 - chance));
+        for ((score, row), slope) in self.score.iter_mut().zip(&mut self.information).zip(gradient) {
+            *score += (hits - trials * chance) * weight * slope;
+            row.iter_mut().zip(gradient).for_each(|(entry, other)| *entry += trials * density * weight * slope * other);
+        }
+        chance
+    }
+
+    /// Moves `parameters` toward the optimum, by 1 at most. Returns how far that seemed, and their covariance.
+    pub fn step(self, parameters: &mut [f64; N]) -> Option<(f64, [[f64; N]; N])> {
+        let covariance = invert(self.information)?;
+        let step = covariance.map(|row| dot(&row, &self.score));
+        let size = dot(&step, &step).sqrt();
+        parameters.iter_mut().zip(step).for_each(|(parameter, step)| *parameter += step / size.max(1.0));
+        Some((size, covariance))
+    }
+}
+
 /// The inverse of a symmetric matrix, if that is positive definite.
-pub fn invert<const N: usize>(mut matrix: [[f64; N]; N]) -> Option<[[f64; N]; N]> {
+fn invert<const N: usize>(mut matrix: [[f64; N]; N]) -> Option<[[f64; N]; N]> {
     for step in 0..N {
         let pivot = Some(std::mem::replace(&mut matrix[step][step], 1.0)).filter(|&pivot| pivot > 1e-300)?;
         let scaled = matrix[step].map(|entry| entry / pivot);

@@ -4,7 +4,7 @@
 //! from its crossing. A normal prior holds each higher power near 0 until the data ask for it. So many instances are
 //! followed closely, and what few cannot say about the curve's shape widens the interval.
 
-use super::numeric::{Z95, bisect, dot, invert, normal_cdf, normal_density};
+use super::numeric::{Scoring, Z95, bisect, dot, normal_cdf, normal_density};
 use super::{Band, Tally};
 use std::array::from_fn;
 
@@ -64,23 +64,13 @@ impl Smooth {
 
     /// Takes one step, and returns its size.
     fn improve(&mut self, tallies: &[Tally], powers: &[Vector]) -> Option<f64> {
-        let precision = BEND.map(|deviation| 1.0 / (deviation * deviation));
-        let mut score: Vector = from_fn(|power| (STRAIGHT[power] - self.coefficients[power]) * precision[power]);
-        let mut information = from_fn(|row| from_fn(|column| if row == column { precision[row] } else { 0.0 }));
+        let precisions = BEND.map(|deviation| 1.0 / (deviation * deviation));
+        let mut scoring = Scoring::new(precisions, from_fn(|power| self.coefficients[power] - STRAIGHT[power]));
         for (tally, powers) in tallies.iter().zip(powers) {
-            let z = dot(&self.coefficients, powers).clamp(-6.0, 6.0);
-            let (share, density) = (normal_cdf(z), normal_density(z));
-            let weight = density / (share * (1.0 - share));
-            for ((score, row), power) in score.iter_mut().zip(&mut information).zip(powers) {
-                *score += (tally.after - tally.all * share) * weight * power;
-                let (row, scale): (&mut Vector, f64) = (row, tally.all * density * weight * power);
-                row.iter_mut().zip(powers).for_each(|(entry, other)| *entry += scale * other);
-            }
+            scoring.observe(dot(&self.coefficients, powers), powers, tally.after, tally.all);
         }
-        self.covariance = invert(information)?;
-        let step = self.covariance.map(|row| dot(&row, &score));
-        let size = dot(&step, &step).sqrt();
-        self.coefficients = from_fn(|power| self.coefficients[power] + step[power] / size.max(1.0));
+        let size;
+        (size, self.covariance) = scoring.step(&mut self.coefficients)?;
         Some(size)
     }
 

@@ -1,0 +1,88 @@
+//! The costs of many runs, in memory that hardly grows while costs are small.
+
+use super::{Sample, Step};
+use campaign::Outcome;
+use solvers::{Finish, Status};
+
+/// From this many runs on, keys below this are counted in place of being listed.
+const DENSE: usize = 1 << 16;
+
+/// Costs with their censoring. Failed runs are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Costs {
+    /// How often each small key has come. A key is twice a cost, plus one if that is censored.
+    counted: Vec<u64>,
+    /// All other keys.
+    listed: Vec<u64>,
+    count: u64,
+    least_censored: Option<u64>,
+    /// Runs that gave up. No limit ended them and more steps would not have, so they outlast every other run.
+    exhausted: u64,
+}
+
+impl Costs {
+    /// Room for about so many runs.
+    pub fn with_capacity(runs: u64) -> Self {
+        let is_dense = runs >= DENSE as u64;
+        let listed = Vec::with_capacity(if is_dense { 0 } else { runs as usize });
+        Self { counted: vec![0; if is_dense { DENSE } else { 0 }], listed, ..Self::default() }
+    }
+
+    /// Adds a run.
+    #[inline(always)]
+    pub fn add(&mut self, outcome: &Outcome) {
+        let mut key = outcome.cost << 1;
+        if !outcome.status.is_decided() {
+            if outcome.status == Status::Failed {
+                return;
+            } else if outcome.reason == Finish::EXHAUSTED {
+                self.exhausted += 1;
+                return;
+            }
+            key += 1;
+            self.least_censored = Some(self.least_censored.map_or(key, |least| least.min(key)));
+        }
+        self.count += 1;
+        match self.counted.get_mut(key as usize) {
+            Some(count) => *count += 1,
+            None => self.listed.push(key),
+        }
+    }
+
+    /// A quantile, interpolated as in pandas and R. Nothing if a censored run could change it.
+    pub fn quantile(&mut self, share: f64) -> Option<f64> {
+        let rank = (self.count + self.exhausted).checked_sub(1)? as f64 * share;
+        let (below, above) = self.ranked(rank as u64)?;
+        let above = if rank.fract() > 0.0 { above? } else { below };
+        let [below, cost] = [below, above].map(|key| (key >> 1) as f64);
+        self.least_censored.is_none_or(|least| above < least).then(|| below + (cost - below) * rank.fract())
+    }
+
+    /// The key at `rank`, from 0, and the next.
+    fn ranked(&mut self, mut rank: u64) -> Option<(u64, Option<u64>)> {
+        let mut small = (0u64..).zip(&self.counted).filter(|(_, count)| **count > 0);
+        while let Some((key, &count)) = small.next() {
+            if rank < count {
+                let next = || small.next().map(|(key, _)| key).or_else(|| self.listed.iter().copied().min());
+                return Some((key, (rank + 1 < count).then_some(key).or_else(next)));
+            }
+            rank -= count;
+        }
+        let rank = Some(rank as usize).filter(|&rank| rank < self.listed.len())?;
+        let (_, key, rest) = self.listed.select_nth_unstable(rank);
+        Some((*key, rest.iter().copied().min()))
+    }
+
+    /// The costs as a discrete sample.
+    pub fn into_sample(mut self) -> Sample {
+        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut self.listed[..]);
+        let small = (0u64..).zip(self.counted).filter(|(_, count)| *count > 0);
+        let large = self.listed.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u64));
+        let mut sample = Sample::new(true);
+        small.chain(large).for_each(|(key, count)| sample.push(Step::new((key >> 1) as f64, count, key & 1 == 1)));
+        if self.exhausted > 0 {
+            sample.push(Step::new(sample.steps().last().map_or(0.0, |last| last.value), self.exhausted, true));
+        }
+        sample
+    }
+}
