@@ -31,7 +31,7 @@ pub struct Halving {
     /// The members one after the other, as places in `terms`.
     members: Vec<u32>,
     vote: Vec<u64>,
-    mistake_bound: f64,
+    mistake_bound: u64,
 }
 
 impl Halving {
@@ -52,7 +52,7 @@ impl Halving {
             terms.extend(open.flat_map(|term| [with(term, false), with(term, true)]).collect::<Vec<_>>());
         }
         let (positives, negatives, members, vote) = (Vec::new(), Vec::new(), Vec::new(), truth_table::zeros(vars));
-        Ok(Self { vars, terms, positives, negatives, size: 0, members, vote, mistake_bound: 1.0 })
+        Ok(Self { vars, terms, positives, negatives, size: 0, members, vote, mistake_bound: 1 })
     }
 
     /// Lists the formulas with one more term that fit.
@@ -71,7 +71,7 @@ impl Halving {
         let mut listing = Listing { halving: self, barred, chosen: Vec::new(), members: Vec::new(), work: 0 };
         listing.complete(&positives, budget)?;
         self.members = listing.members;
-        self.mistake_bound += (self.members.len() / self.size).checked_ilog2().map_or(0.0, |log| f64::from(log + 1));
+        self.mistake_bound += (self.members.len() / self.size).checked_ilog2().map_or(0, |log| u64::from(log + 1));
         Ok(())
     }
 
@@ -167,7 +167,7 @@ impl Learner for Halving {
         self.count_votes(budget)
     }
 
-    fn mistake_bound(&self) -> f64 {
+    fn mistake_bound(&self) -> u64 {
         self.mistake_bound
     }
 }

@@ -103,5 +103,5 @@ trait Learner: Hypothesis {
     fn correct(&mut self, point: &[u64], budget: &mut Budget) -> Result<(), Stop>;
 
     /// The most counterexamples that any teacher could have made it take to get this far through its classes.
-    fn mistake_bound(&self) -> f64;
+    fn mistake_bound(&self) -> u64;
 }

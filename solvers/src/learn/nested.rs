@@ -58,8 +58,8 @@ impl Nested {
     }
 
     /// The most mistakes that can lead to its depth: each takes a term out of a level other than the last.
-    pub fn mistake_bound(&self) -> f64 {
-        terms::count(self.vars, self.width) * (self.sets.len() - 1) as f64
+    pub fn mistake_bound(&self) -> u64 {
+        terms::count(self.vars, self.width) as u64 * (self.sets.len() - 1) as u64
     }
 
     /// Takes in an example, and says whether any list of this width still fits. If none does, it is of no further use.

@@ -44,7 +44,7 @@ pub struct Learned {
     /// The equivalence queries, the last one included.
     pub queries: u64,
     /// The most queries that are proved to be needed for the classes that the learner went through.
-    pub query_bound: f64,
+    pub query_bound: u64,
     /// The width that Lemma 1 promises.
     pub width_bound: usize,
     /// The examples drawn, if queries were answered by sampling.
@@ -127,7 +127,7 @@ impl Session {
             list: if vars <= truth_table::MOST_VARS { truth_table::pruned(list) } else { list },
             queries: budget.steps(),
             // Every hypothesis fits all counterexamples so far, so no point comes twice.
-            query_bound: learner.mistake_bound().min(libm::exp2(vars as f64)) + 1.0,
+            query_bound: learner.mistake_bound().min(1 << vars.min(63)) + 1,
             width_bound: subject.width_bound(),
             samples: teacher.samples(),
         })

@@ -15,9 +15,6 @@ pub const PARAMETER: Parameter = Parameter {
     help: "which counterexample a query gets: any, the least, or one close to the one before",
 };
 
-/// Points tried one by one before the exact test, which needs the whole hypothesis written out.
-const PROBES: u64 = 1024;
-
 /// Whoever knows the target.
 pub trait Teacher {
     /// A point that `hypothesis` has wrong, or `None` to accept it.
@@ -61,30 +58,40 @@ pub struct FormulaTeacher {
     target: DecisionList,
     manner: Manner,
     previous: Option<Vec<u64>>,
+    /// The rules of the hypothesis when it was last written out.
+    rules: usize,
 }
 
 impl FormulaTeacher {
     pub fn new(target: &Formula, manner: Manner) -> Self {
-        Self { target: DecisionList::of_formula(target), manner, previous: None }
+        Self { target: DecisionList::of_formula(target), manner, previous: None, rules: 0 }
     }
 
-    fn find(&self, hypothesis: &mut dyn Hypothesis, rng: &mut Rng, budget: &mut Budget) -> Reply {
-        let (vars, in_order) = (self.target.vars, self.manner == Manner::First);
+    fn find(&mut self, hypothesis: &mut dyn Hypothesis, rng: &mut Rng, budget: &mut Budget) -> Reply {
+        let pick = if self.manner == Manner::First {
+            Pick::First
+        } else if let Some(point) = self.probe(hypothesis, rng, budget)? {
+            return Ok(Some(point));
+        } else {
+            Pick::Random(rng)
+        };
+        let list = hypothesis.list(budget)?;
+        self.rules = list.rules.len();
+        difference([&list, &self.target], pick, budget)
+    }
+
+    /// Tries random points for about as long as the exact test would take, which needs the hypothesis written out.
+    fn probe(&self, hypothesis: &mut dyn Hypothesis, rng: &mut Rng, budget: &mut Budget) -> Reply {
+        let vars = self.target.vars;
         let mut point = vec![0; bits::words_for(vars)];
-        // The fewer the points, the cheaper is the exact test.
-        for number in 0..PROBES.min((1 << vars.min(32)) / 64) {
+        for _ in 0..bits::words_for(1 << vars.min(16)) + self.rules {
             budget.poll()?;
-            if in_order {
-                point[0] = number;
-            } else {
-                draw_point(&mut point, vars, rng);
-            }
+            draw_point(&mut point, vars, rng);
             if hypothesis.value(&point) != self.target.value(&point) {
                 return Ok(Some(point));
             }
         }
-        let pick = if in_order { Pick::First } else { Pick::Random(rng) };
-        difference([&hypothesis.list(budget)?, &self.target], pick, budget)
+        Ok(None)
     }
 }
 

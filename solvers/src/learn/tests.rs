@@ -84,7 +84,7 @@ fn every_learner_finds_the_target_within_its_bound_from_every_teacher() {
                 let target = random_target(seed, seed as usize % 5, 3, vars);
                 let learned = exactly(&format!("{name}teacher={teacher}"), &target, seed).unwrap();
                 assert_eq!(errors(&target, &learned.list), 0, "{name}{teacher}, seed {seed}");
-                assert!(learned.queries as f64 <= learned.query_bound, "{name}{teacher}, seed {seed}");
+                assert!(learned.queries <= learned.query_bound, "{name}{teacher}, seed {seed}");
             }
         }
     }
@@ -95,8 +95,8 @@ fn a_dnf_of_the_given_width_costs_at_most_one_query_for_each_term() {
     for (seed, teacher) in (0..12).zip(["random", "first", "unhelpful"].iter().cycle()) {
         let learned =
             exactly(&format!("decision-list:width=2,teacher={teacher}"), &random_target(seed, 4, 2, 30), seed);
-        assert_eq!(learned.as_ref().unwrap().query_bound, f64::from(30 * 29 / 2 * 4 + 1));
-        assert!(learned.is_ok_and(|learned| learned.queries as f64 <= learned.query_bound), "seed {seed}");
+        assert_eq!(learned.as_ref().unwrap().query_bound, 30 * 29 / 2 * 4 + 1);
+        assert!(learned.is_ok_and(|learned| learned.queries <= learned.query_bound), "seed {seed}");
     }
 }
 

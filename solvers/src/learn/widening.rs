@@ -15,13 +15,13 @@ pub struct Widening {
     /// Every counterexample with its true label. Each new width starts from all of them.
     examples: Vec<(Vec<u64>, bool)>,
     /// The mistake bounds of the widths that are ruled out.
-    ruled_out: f64,
+    ruled_out: u64,
 }
 
 impl Widening {
     /// Starts at `narrowest`, and gives up after `widest`.
     pub fn new(vars: usize, narrowest: usize, widest: usize) -> Result<Self, Stop> {
-        Ok(Self { vars, widest, nested: Nested::new(vars, narrowest)?, examples: Vec::new(), ruled_out: 0.0 })
+        Ok(Self { vars, widest, nested: Nested::new(vars, narrowest)?, examples: Vec::new(), ruled_out: 0 })
     }
 }
 
@@ -52,7 +52,7 @@ impl Learner for Widening {
         Ok(())
     }
 
-    fn mistake_bound(&self) -> f64 {
+    fn mistake_bound(&self) -> u64 {
         self.ruled_out + self.nested.mistake_bound()
     }
 }

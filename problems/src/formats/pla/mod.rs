@@ -63,6 +63,11 @@ impl Pla {
         Ok(Formula { vars: self.inputs.len(), terms: self.cubes_in('f', output).map(term).collect() })
     }
 
+    /// Whether the file lists an off-set, so that the points outside its on-set need not be false.
+    pub fn lists_off_set(&self) -> bool {
+        self.sets.contains('r')
+    }
+
     /// The cubes that put points of `output` in a set, if the file's type lists that set.
     fn cubes_in(&self, set: char, output: usize) -> impl Iterator<Item = usize> {
         let cubes = if self.sets.contains(set) { self.lines.len() } else { 0 };
