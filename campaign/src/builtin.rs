@@ -18,6 +18,7 @@ macro_rules! builtins {
 /// Every built-in campaign, each a file under `campaigns/`.
 pub const BUILTINS: &[Builtin] = builtins! {
     "quickstart",
+    "queries",
 };
 
 impl Builtin {

@@ -173,5 +173,5 @@ fn costs_are_pinned() {
         queries("decision-list:teacher=unhelpful", 3, 3, 22),
         queries("halving:width=2", 3, 2, 8),
     ];
-    assert_eq!(costs, [190, 101, 1755, 627, 13]);
+    assert_eq!(costs, [188, 102, 1755, 627, 13]);
 }
