@@ -41,6 +41,7 @@ impl RowId {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variant {
     /// The solver and its parameters.
+    #[serde(serialize_with = "with_defaults")]
     pub spec: Spec,
     /// Its cutoff and timeout.
     pub limits: Limits,
@@ -50,6 +51,11 @@ pub struct Variant {
     pub seed: Option<u64>,
     /// The names of its outcomes' measures.
     pub measures: Vec<String>,
+}
+
+/// Spells out every parameter, so that a stored spec means the same after a default has changed.
+fn with_defaults<S: serde::Serializer>(spec: &Spec, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(&format_args!("{}:{}", spec.solver().name, spec.params().canonical(|_, _| true)))
 }
 
 impl Variant {

@@ -109,9 +109,8 @@ impl TryFrom<String> for Spec {
     }
 }
 
-/// The long form, which means the same after a default has changed.
 impl From<Spec> for String {
     fn from(spec: Spec) -> Self {
-        format!("{}:{}", spec.solver.name, spec.params.canonical(|_, _| true))
+        spec.to_string()
     }
 }
