@@ -4,7 +4,6 @@
 use super::{DecisionList, DecisionTree};
 use crate::bits::words_for;
 use std::cmp::Reverse;
-use std::fmt;
 
 /// The most words of terms that the lists at the nodes of one tree may hold together.
 const MOST_WORDS: usize = 1 << 22;
@@ -64,18 +63,6 @@ pub fn narrow(list: &DecisionList) -> Narrowed {
         leaf_width += 1;
     }
     best
-}
-
-/// Comment lines with the width reached beside the bound, then the list.
-impl fmt::Display for Narrowed {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { list, leaf_width, bound, cut_short } = self;
-        writeln!(out, "# width {}, bound {bound}, leaf width {leaf_width}, rules {}", list.width(), list.rules.len())?;
-        if *cut_short {
-            writeln!(out, "# Some leaf widths were left out: their trees are too large.")?;
-        }
-        list.fmt(out)
-    }
 }
 
 #[derive(Debug)]

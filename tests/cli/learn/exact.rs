@@ -62,7 +62,7 @@ fn convert_narrows_wide_terms_and_prints_the_width_beside_the_bound() {
     let printed = lab.ok("convert target.pla --to decision-list");
     let list = Rules::of_text(&printed);
     assert!(list.width() <= 6);
-    assert_mentions(&printed, &[&format!("width {}, bound 42", list.width())]);
+    assert_mentions(&printed, &[&format!("width {} (bound 42)", list.width())]);
     assert_eq!(list.differences(&target, telling_points([&list, &target])), 0);
 }
 
