@@ -1,5 +1,6 @@
 //! A formula laid out for flipping: the literals of each clause, and the clauses of each literal.
 
+use super::pairs::Pairs;
 use crate::{Budget, Stop};
 use problems::Cnf;
 
@@ -37,6 +38,9 @@ pub struct Index {
     pub vars: usize,
     pub longest_clause: usize,
     pub most_occurrences: usize,
+    pub pairs: Pairs,
+    /// Whether all clauses are equally long, so that finding one takes no look-up.
+    uniform: bool,
     clauses: Lists,
     occurrences: Lists,
 }
@@ -49,7 +53,8 @@ impl Index {
         self.list_occurrences(budget)?;
         self.longest_clause = self.clauses.longest();
         self.most_occurrences = self.occurrences.longest();
-        Ok(())
+        self.uniform = self.longest_clause * self.clause_count() == self.clauses.items.len();
+        self.move_pairs_out(budget)
     }
 
     fn copy_clauses(&mut self, cnf: &Cnf, budget: &mut Budget) -> Result<(), Stop> {
@@ -94,16 +99,41 @@ impl Index {
         Ok(())
     }
 
+    fn move_pairs_out(&mut self, budget: &mut Budget) -> Result<(), Stop> {
+        self.pairs.clear();
+        if self.uniform && self.longest_clause != 2 {
+            return Ok(());
+        }
+        let mut others = Lists { items: Vec::new(), starts: vec![0] };
+        for literal in 0..2 * self.vars as Literal {
+            budget.poll()?;
+            let take_pair = |&clause: &u32| match *self.clauses.get(clause as usize) {
+                [a, b] => Some((a ^ b ^ literal, clause)),
+                _ => {
+                    others.items.push(clause);
+                    None
+                }
+            };
+            self.pairs.push(self.occurrences.get(literal as usize).iter().filter_map(take_pair));
+            others.starts.push(others.items.len() as u32);
+        }
+        self.occurrences = others;
+        Ok(())
+    }
+
     pub fn clause_count(&self) -> usize {
         self.clauses.starts.len() - 1
     }
 
     #[inline(always)]
     pub fn clause(&self, clause: u32) -> &[Literal] {
+        if self.uniform {
+            return &self.clauses.items[clause as usize * self.longest_clause..][..self.longest_clause];
+        }
         self.clauses.get(clause as usize)
     }
 
-    /// The clauses that hold `literal`.
+    /// The clauses that hold `literal`, except those of two literals.
     #[inline(always)]
     pub fn occurrences(&self, literal: Literal) -> &[u32] {
         self.occurrences.get(literal as usize)

@@ -3,6 +3,7 @@
 pub mod gsat;
 mod index;
 pub mod novelty;
+mod pairs;
 pub mod probsat;
 mod scores;
 mod walk;
@@ -62,7 +63,7 @@ impl<R: Rule> Search for Flipping<R> {
         self.walk.scatter(&mut run.rng);
         let mut rule = R::new(&self.params, &self.walk.index);
         flip(&mut self.walk, &mut rule, run)?;
-        Ok(self.clauses.decode(problem, self.walk.values.clone()))
+        Ok(self.clauses.decode(problem, self.walk.values()))
     }
 }
 

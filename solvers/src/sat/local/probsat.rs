@@ -69,8 +69,8 @@ impl MoveRule<Walk<Breaks>> for Probsat {
         let clause = walk.false_clause((step % walk.false_count() as u64) as usize);
         let sums = &mut self.sums[..clause.len()];
         let mut total = 0.0;
-        for (sum, &literal) in sums.iter_mut().zip(clause) {
-            *sum = total;
+        for (place, &literal) in clause.iter().enumerate() {
+            sums[place] = total;
             total += self.weights[walk.scores.of(var(literal)) as usize];
         }
         let drawn = rng.unit() * total;

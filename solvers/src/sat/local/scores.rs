@@ -3,18 +3,40 @@
 //! A variable's *breaks* are the clauses that flipping it makes false, and its *makes* those that it makes true.
 
 use super::index::{Index, var};
+use super::pairs::LANES;
+use problems::bits::ones_of_word;
 
 pub trait Scores: Default + Send {
     /// Sets every score to zero.
     fn reset(&mut self, index: &Index);
 
-    /// Adds to the breaks of `var` if `condition` holds. If it does not, `var` may be any number.
+    /// Adds to the breaks of `var`.
+    fn add_break(&mut self, var: usize, change: i32);
+
+    /// Does so if `condition` holds. If it does not, `var` may be any number.
     fn add_break_if(&mut self, condition: bool, var: usize, change: i32);
+
+    /// Adds to the breaks of the variables in these `lanes` of a block.
+    #[inline(always)]
+    fn add_breaks(&mut self, block: usize, lanes: u8, change: i32) {
+        ones_of_word(lanes.into()).for_each(|lane| self.add_break(block * LANES + lane, change));
+    }
 
     /// Adds to the makes of the variables of `clauses`.
     #[inline(always)]
     fn add_makes(&mut self, _index: &Index, _clauses: &[u32], _change: i32) {}
 }
+
+/// The bits of each byte, a lane each.
+static SPREAD: [[i32; LANES]; 256] = {
+    let mut table = [[0; LANES]; 256];
+    let mut at = 0;
+    while at < 256 * LANES {
+        table[at / LANES][at % LANES] = ((at / LANES) >> (at % LANES) & 1) as i32;
+        at += 1;
+    }
+    table
+};
 
 /// The breaks of each variable.
 #[derive(Default)]
@@ -31,13 +53,26 @@ impl Scores for Breaks {
     fn reset(&mut self, index: &Index) {
         self.0.clear();
         // A power of two, so that a mask turns any number into a place to which zero can be added.
-        self.0.resize(index.vars.next_power_of_two(), 0);
+        self.0.resize(index.vars.next_power_of_two().max(LANES), 0);
+    }
+
+    #[inline(always)]
+    fn add_break(&mut self, var: usize, change: i32) {
+        self.0[var] += change;
     }
 
     #[inline(always)]
     fn add_break_if(&mut self, condition: bool, var: usize, change: i32) {
         let mask = self.0.len() - 1;
         self.0[var & mask] += change * i32::from(condition);
+    }
+
+    #[inline(always)]
+    fn add_breaks(&mut self, block: usize, lanes: u8, change: i32) {
+        let (breaks, spread) = (&mut self.0.as_chunks_mut::<LANES>().0[block], SPREAD[usize::from(lanes)]);
+        for lane in 0..LANES {
+            breaks[lane] = breaks[lane].wrapping_add(change.wrapping_mul(spread[lane]));
+        }
     }
 }
 
@@ -60,8 +95,18 @@ impl Scores for Gains {
     }
 
     #[inline(always)]
+    fn add_break(&mut self, var: usize, change: i32) {
+        self.losses.add_break(var, change);
+    }
+
+    #[inline(always)]
     fn add_break_if(&mut self, condition: bool, var: usize, change: i32) {
         self.losses.add_break_if(condition, var, change);
+    }
+
+    #[inline(always)]
+    fn add_breaks(&mut self, block: usize, lanes: u8, change: i32) {
+        self.losses.add_breaks(block, lanes, change);
     }
 
     #[inline(always)]
@@ -74,7 +119,7 @@ impl Scores for Gains {
 #[inline(always)]
 fn makes_as_breaks(scores: &mut impl Scores, index: &Index, clauses: &[u32], change: i32) {
     for &clause in clauses {
-        index.clause(clause).iter().for_each(|&literal| scores.add_break_if(true, var(literal), -change));
+        index.clause(clause).iter().for_each(|&literal| scores.add_break(var(literal), -change));
     }
 }
 
@@ -115,7 +160,7 @@ impl Ranking {
         self.places[self.order[to as usize] as usize] = from;
         self.places[var] = to;
         self.order.swap(from as usize, to as usize);
-        self.gains.add_break_if(true, var, if down { 1 } else { -1 });
+        self.gains.add_break(var, if down { 1 } else { -1 });
     }
 }
 
@@ -131,9 +176,14 @@ impl Scores for Ranking {
     }
 
     #[inline(always)]
+    fn add_break(&mut self, var: usize, change: i32) {
+        (0..change.abs()).for_each(|_| self.shift(var, change > 0));
+    }
+
+    #[inline(always)]
     fn add_break_if(&mut self, condition: bool, var: usize, change: i32) {
         if condition {
-            (0..change.abs()).for_each(|_| self.shift(var, change > 0));
+            self.add_break(var, change);
         }
     }
 

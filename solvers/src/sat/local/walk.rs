@@ -4,12 +4,15 @@
 //! updates. So the loops over a literal's clauses have no branch: they add zero, or write past the end of a list.
 
 use super::index::{Index, Literal, var};
+use super::pairs::LANES;
 use super::scores::Scores;
 use crate::local::driver::State;
 use problems::rng::Rng;
+use std::hint::select_unpredictable;
 
 /// The low half counts a clause's true literals, and the high half is the wrapping sum of their variables. With one
 /// true literal that names the variable. With none, the high half is the clause's place among the false ones.
+/// For a clause of two literals, only that place is kept up to date.
 type Tally = u64;
 
 #[inline(always)]
@@ -27,11 +30,17 @@ fn high_half(tally: Tally) -> usize {
     (tally >> 32) as usize
 }
 
+#[inline(always)]
+fn value(values: &[u8], var: usize) -> bool {
+    values[var / LANES] >> (var % LANES) & 1 == 1
+}
+
 #[derive(Default)]
 pub struct Walk<S> {
     pub index: Index,
     pub scores: S,
-    pub values: Vec<bool>,
+    /// A bit for each variable, and so a byte for each block.
+    values: Vec<u8>,
     tallies: Vec<Tally>,
     /// The first `false_count` are the false clauses.
     false_clauses: Vec<u32>,
@@ -43,15 +52,15 @@ pub struct Walk<S> {
 impl<S: Scores> Walk<S> {
     /// Starts from a random assignment.
     pub fn scatter(&mut self, rng: &mut Rng) {
+        self.values.clear();
+        self.values.extend((0..self.index.vars.div_ceil(LANES)).map(|_| rng.bits() as u8));
         let Self { index, scores, values, tallies, false_clauses, made, .. } = self;
-        values.clear();
-        values.extend((0..index.vars).map(|_| rng.coin()));
         scores.reset(index);
         tallies.clear();
         false_clauses.clear();
         for clause in 0..index.clause_count() as u32 {
             let share =
-                |&literal: &Literal| share_of(literal) * Tally::from(values[var(literal)] == (literal & 1 == 0));
+                |&literal: &Literal| share_of(literal) * Tally::from(value(values, var(literal)) == (literal & 1 == 0));
             let mut tally = index.clause(clause).iter().map(share).fold(0, Tally::wrapping_add);
             scores.add_break_if(true_literals(tally) == 1, high_half(tally), 1);
             if true_literals(tally) == 0 {
@@ -64,6 +73,11 @@ impl<S: Scores> Walk<S> {
         self.false_count = false_clauses.len();
         false_clauses.resize(index.clause_count() + 1, 0);
         made.resize(index.most_occurrences, 0);
+    }
+
+    /// The value of each variable.
+    pub fn values(&self) -> Vec<bool> {
+        (0..self.index.vars).map(|var| value(&self.values, var)).collect()
     }
 
     #[inline(always)]
@@ -84,7 +98,7 @@ impl<S: Scores> Walk<S> {
 
     /// The literal of `var` that does not hold.
     pub fn false_literal(&self, var: usize) -> Literal {
-        2 * var as Literal + Literal::from(self.values[var])
+        2 * var as Literal + Literal::from(value(&self.values, var))
     }
 
     /// Counts `literal` in its clauses, and returns how many of them were false.
@@ -99,6 +113,11 @@ impl<S: Scores> Walk<S> {
             made[count] = clause;
             count += usize::from(true_literals(before) == 0);
         }
+        self.index.pairs.turn::<-1>(literal, &self.values, &mut self.scores, |clause| {
+            tallies[clause as usize] = tallies[clause as usize].wrapping_add(share);
+            made[count] = clause;
+            count += 1;
+        });
         for &clause in &made[..count] {
             // The last false clause takes its place. That one may be waiting in `made`, so its tally is only shifted.
             let place = high_half(tallies[clause as usize].wrapping_sub(share));
@@ -119,11 +138,16 @@ impl<S: Scores> Walk<S> {
         let mut count = self.false_count;
         for &clause in self.index.occurrences(literal) {
             let after = tallies[clause as usize].wrapping_sub(share);
-            tallies[clause as usize] = std::hint::select_unpredictable(after == 0, (count as Tally) << 32, after);
+            tallies[clause as usize] = select_unpredictable(after == 0, (count as Tally) << 32, after);
             self.scores.add_break_if(true_literals(after) == 1, high_half(after), 1);
             false_clauses[count] = clause;
             count += usize::from(after == 0);
         }
+        self.index.pairs.turn::<1>(literal, &self.values, &mut self.scores, |clause| {
+            tallies[clause as usize] = (count as Tally) << 32;
+            false_clauses[count] = clause;
+            count += 1;
+        });
         let before = std::mem::replace(&mut self.false_count, count);
         self.scores.add_makes(&self.index, &false_clauses[before..count], 1);
         count - before
@@ -141,9 +165,9 @@ impl<S: Scores> State for Walk<S> {
 
     #[inline(always)]
     fn apply(&mut self, literal: Literal, _step: u64) {
-        self.values[var(literal)] = literal & 1 == 0;
+        self.values[var(literal) / LANES] ^= 1 << (var(literal) % LANES);
         let (made, broken) = (self.raise(literal), self.lower(literal ^ 1));
-        self.scores.add_break_if(true, var(literal), made as i32 - broken as i32);
+        self.scores.add_break(var(literal), made as i32 - broken as i32);
     }
 }
 
@@ -160,7 +184,7 @@ mod tests {
         let mut walk = Walk::<S>::default();
         for seed in 0..60 {
             let mut rng = Rng::new(seed);
-            let mut cnf = Cnf::new(1 + rng.below(12));
+            let mut cnf = Cnf::new(1 + rng.below(20));
             for _ in 0..rng.below(70) {
                 let vars = cnf.vars;
                 cnf.push((0..=rng.below(5)).map(|_| (1 + rng.below(vars) as i32) * if rng.coin() { 1 } else { -1 }));
@@ -172,7 +196,7 @@ mod tests {
             walk.index.load(&cnf, &mut Budget::new(Limits::NONE, Control::default())).unwrap();
             walk.scatter(&mut rng);
             for step in 1..60 {
-                let now = falsity(&walk.values);
+                let now = falsity(&walk.values());
                 let mut listed = walk.false_clauses[..walk.false_count].to_vec();
                 listed.sort_unstable();
                 listed.dedup();
@@ -180,7 +204,7 @@ mod tests {
                 let is_false = |&literal: &Literal| literal == walk.false_literal(var(literal));
                 assert!((0..walk.false_count).all(|place| walk.false_clause(place).iter().all(is_false)));
                 for var in 0..cnf.vars {
-                    let mut flipped = walk.values.clone();
+                    let mut flipped = walk.values();
                     flipped[var] ^= true;
                     let then = falsity(&flipped);
                     let turning =
