@@ -19,7 +19,7 @@ const RELATIONS: [(&str, &[Ordering]); 7] = [
 
 /// One `KEY=VALUE`, or another comparison.
 #[derive(Debug)]
-pub struct Condition {
+pub(super) struct Condition {
     /// In lower case.
     pub key: String,
     /// How a value may compare with the wanted one.
@@ -73,7 +73,7 @@ impl Condition {
 }
 
 /// Conditions that have not found their column yet.
-pub struct Filters(pub Vec<Condition>);
+pub struct Filters(pub(super) Vec<Condition>);
 
 impl Filters {
     /// Reads conditions as users type them.

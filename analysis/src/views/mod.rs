@@ -18,7 +18,8 @@ mod tail;
 
 use crate::{Sink, disagreements};
 use campaign::{Results, Unreadable};
-use filter::{Filters, Out};
+use filter::Out;
+pub use filter::{Filters, RowTest};
 use problems::Value;
 use problems::text::{grouped, unknown};
 use scope::Scope;
