@@ -1,6 +1,9 @@
 //! Figures and pages: tables in, SVG and HTML out.
 
 mod figures;
+mod findings;
+mod listing;
+mod overview;
 mod page;
 mod plot;
 mod rows;
@@ -10,4 +13,6 @@ mod sweep;
 pub mod terminal;
 mod words;
 
+pub use findings::Source;
+pub use overview::overview;
 pub use page::{CONTENT_POLICY, Page, Section};

@@ -1,6 +1,6 @@
 //! A page: sections of figures, tables and text, as one HTML file.
 
-use crate::words::{self, shorten};
+use crate::listing::Listing;
 use analysis::Table;
 use analysis::output::{Format, Writer};
 use askama::Template;
@@ -15,7 +15,6 @@ pub const CONTENT_POLICY: &str =
 const SECTION_BYTES: usize = 4_500_000;
 /// The bytes that one CSV file may take, so that it leaves room for the figures after it.
 const CSV_BYTES: usize = 1_500_000;
-const MOST_LISTED_ROWS: usize = 200;
 
 /// One HTML page that needs no network and runs no script.
 #[derive(Template)]
@@ -53,7 +52,8 @@ impl Page {
     }
 }
 
-/// A part of a page. Everything given to it is shown as text, never as markup.
+/// A part of a page. Everything given to it is shown as text, never as markup; in paragraphs and notes, text
+/// between backticks is set as code.
 #[derive(Clone, Default)]
 pub struct Section {
     title: String,
@@ -86,16 +86,6 @@ pub(crate) struct Figure {
     caption: String,
     svg: String,
     /// Each one's text is its file name.
-    downloads: Vec<Link>,
-}
-
-#[derive(Clone)]
-pub(crate) struct Listing {
-    title: String,
-    /// Each column's name, and whether it holds numbers.
-    columns: Vec<(String, bool)>,
-    rows: Vec<Vec<String>>,
-    notes: Vec<String>,
     downloads: Vec<Link>,
 }
 
@@ -133,35 +123,23 @@ impl Section {
         self
     }
 
-    /// Adds a table with its notes. The first 200 rows are shown, and all can be saved as CSV.
+    /// Adds a table with its notes. The first 200 rows are shown, and all can be saved as CSV. `X_low` and `X_high`
+    /// are shown as one interval.
     pub fn table(&mut self, title: &str, table: &Table) -> &mut Self {
-        let shown = &table.rows[..table.rows.len().min(MOST_LISTED_ROWS)];
-        let is_numeric = |column: usize| shown.iter().all(|row| row[column].text().is_none());
-        let mut listing = Listing {
-            title: title.into(),
-            columns: table
-                .columns
-                .iter()
-                .enumerate()
-                .map(|(column, name)| (name.clone(), is_numeric(column)))
-                .collect(),
-            rows: shown
-                .iter()
-                .map(|row| row.iter().map(|value| shorten(&words::cell(value), 1000)).collect())
-                .collect(),
-            notes: table.notes.clone(),
-            downloads: self.csv(title, table).into_iter().collect(),
-        };
-        if shown.len() < table.rows.len() {
-            listing.notes.push(format!(
-                "The first {} of {} rows.",
-                shown.len(),
-                words::number(table.rows.len() as f64)
-            ));
-        }
-        self.bytes += listing.rows.iter().flatten().map(|cell| cell.len() + 24).sum::<usize>();
+        let mut listing = Listing::new(title, table, self.csv(title, table));
+        // Every view repeats what is true of the whole campaign.
+        let is_given =
+            |note: &String| self.blocks.iter().any(|block| matches!(block, Block::Note(given) if given == note));
+        listing.notes.retain(|note| !is_given(note));
+        self.bytes += listing.bytes();
         self.blocks.push(Block::Listing(listing));
         self
+    }
+
+    /// Starts a topic. One that stays empty is dropped.
+    pub(crate) fn heading(&mut self, text: &str) {
+        self.blocks.pop_if(|block| matches!(block, Block::Heading(_)));
+        self.blocks.push(Block::Heading(text.into()));
     }
 
     /// Adds a figure, which `draw` makes from its title, with the data that it shows.

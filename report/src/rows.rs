@@ -1,11 +1,20 @@
 //! The rows of a view, and what tells them apart.
 
+use crate::words;
 use analysis::Table;
 use problems::Value;
 use std::collections::HashMap;
 
 /// The keys that follow from the solver unless a campaign varies them.
 const LIMITS: [&str; 3] = ["cutoff", "timeout", "revision"];
+
+/// The columns that qualify a column: the ends of its interval, and the flag that makes it a lower bound.
+pub fn companions(column: &str) -> [String; 3] {
+    let stem = if column == "p_soluble" { "p" } else { column };
+    let flagged =
+        if ["cost_mean", "cost_max", "cost_at_peak", "seconds_mean"].contains(&column) { "cost" } else { column };
+    [format!("{stem}_low"), format!("{stem}_high"), format!("{flagged}_is_lower_bound")]
+}
 
 /// One row, read by column name.
 #[derive(Clone, Copy)]
@@ -25,13 +34,20 @@ impl<'a> Row<'a> {
 
     /// The 95% interval of a column.
     pub fn interval(self, column: &str) -> Option<(f64, f64)> {
-        let stem = if column == "p_soluble" { "p" } else { column };
-        self.number(&format!("{stem}_low")).zip(self.number(&format!("{stem}_high")))
+        let [low, high, _] = companions(column);
+        self.number(&low).zip(self.number(&high))
     }
 
-    /// Whether a column holds a mean over runs of which a limit cut some short.
+    /// Whether a column holds only a lower bound, because a limit cut runs short.
     pub fn is_bound(self, column: &str) -> bool {
-        ["cost_mean", "seconds_mean"].contains(&column) && self.number("unknown") > Some(0.0)
+        let [.., flag] = companions(column);
+        *self.get(&flag) == Value::Bool(true)
+    }
+
+    /// A column's value for a reader.
+    pub fn shown(self, column: &str) -> String {
+        let is_bound = self.is_bound(column) && !self.get(column).is_null();
+        format!("{}{}", if is_bound { "≥" } else { "" }, words::cell(self.get(column)))
     }
 
     /// The value of a key. A solver's spec loses the parameters that have columns of their own, so that the points
@@ -41,8 +57,11 @@ impl<'a> Row<'a> {
         match value.text().filter(|_| column == "solver").and_then(|spec| spec.split_once(':')) {
             None => value.clone(),
             Some((name, parameters)) => {
-                let has_column =
-                    |key: &str| self.table.solver_axes().any(|axis| axis == key && !self.get(key).is_null());
+                let has_column = |key: &str| {
+                    self.table
+                        .solver_axes()
+                        .any(|axis| axis.trim_start_matches("solver_") == key && !self.get(axis).is_null())
+                };
                 let kept: Vec<_> =
                     parameters.split(',').filter(|pair| !pair.split('=').next().is_some_and(has_column)).collect();
                 if kept.is_empty() { name.into() } else { format!("{name}:{}", kept.join(",")).into() }
@@ -50,20 +69,21 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// The values of `keys` in words, such as `pos 10, neg 20, exact`.
+    /// The values of `keys` in words, such as `pos=10, neg=20, exact`.
     pub fn label(self, keys: &[&str]) -> String {
         let part = |&key: &&str| match self.key(key) {
             Value::Null => None,
-            value if ["family", "label", "file", "solver"].contains(&key) => Some(value.to_string()),
-            value => Some(format!("{key} {value}")),
+            _ if key == "by" => None,
+            value if ["family", "file", "solver"].contains(&key) => Some(value.to_string()),
+            value => Some(format!("{key}={value}")),
         };
         keys.iter().filter_map(part).collect::<Vec<_>>().join(", ")
     }
 
     /// Whether this row, of a view that sums up many rows, is about `other`: it has no key that says otherwise.
     pub fn covers(self, other: Row<'_>) -> bool {
-        let agrees =
-            |key| self.get(key).is_null() || other.table.column(key).is_none() || self.key(key) == other.key(key);
+        let is_free = |key| self.get("along").text() == Some(key) || other.table.column(key).is_none();
+        let agrees = |key| is_free(key) || self.key(key) == other.key(key);
         self.table.keys().all(agrees)
     }
 }
@@ -167,6 +187,11 @@ impl<'a> Rows<'a> {
         keys
     }
 
+    /// The keys that name a cell, as opposed to its solver.
+    pub fn cell_keys(&self) -> Vec<&'a str> {
+        self.table.keys().take_while(|&key| key != "solver").collect()
+    }
+
     /// What all these rows have in common, in words.
     pub fn common(&self) -> String {
         let keys: Vec<_> = self.table.keys().filter(|key| !LIMITS.contains(key) && !self.differs(key)).collect();
@@ -207,9 +232,11 @@ impl<'a> Rows<'a> {
         table
     }
 
-    /// As [`Self::select`], after the keys that tell the rows apart.
+    /// As [`Self::select`], after the keys that tell the rows apart, and with each column's companions.
     pub fn project(&self, columns: &[&str]) -> Table {
         let keys = if self.len() == 1 { vec!["file", "solver"] } else { self.varying(&[]) };
-        self.select(&[&keys, columns].concat())
+        let full: Vec<_> =
+            columns.iter().flat_map(|&column| [column.into()].into_iter().chain(companions(column))).collect();
+        self.select(&keys.into_iter().chain(full.iter().map(String::as_str)).collect::<Vec<_>>())
     }
 }

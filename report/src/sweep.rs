@@ -7,6 +7,7 @@ const USUAL_AXES: [&str; 5] = ["noise", "ratio", "clauses", "degree", "vars"];
 
 /// Fewer points show no shape.
 const FEWEST_POINTS: usize = 3;
+const LONG_ENOUGH: usize = 5;
 
 /// Rows of one family that form curves along one parameter.
 pub struct Sweep<'a> {
@@ -27,13 +28,13 @@ pub fn sweeps<'a>(cells: &Rows<'a>) -> (Vec<Sweep<'a>>, Rows<'a>) {
     (found, cells.joined(&loose))
 }
 
-/// A usual axis wins unless another has over twice its points.
+/// The longest usual axis wins if it is long enough, and otherwise the longest of all.
 fn best_sweep<'a>(rows: &Rows<'a>) -> Option<(Sweep<'a>, Rows<'a>)> {
     let mut axes = rows.varying(&["revision"]);
     axes.sort_by_cached_key(|axis| {
         let usual = USUAL_AXES.iter().position(|usual| usual == axis);
-        let weight = rows.distinct(axis).len() * if usual.is_some() { 2 } else { 1 };
-        (std::cmp::Reverse(weight), usual.unwrap_or(USUAL_AXES.len()))
+        let count = rows.distinct(axis).len();
+        (std::cmp::Reverse((usual.is_some() && count >= LONG_ENOUGH, count)), usual.unwrap_or(USUAL_AXES.len()))
     });
     axes.into_iter().find_map(|axis| {
         let (long, short): (Vec<_>, Vec<_>) =

@@ -17,6 +17,16 @@ pub fn number(value: f64) -> String {
     }
 }
 
+/// A time, as roughly as an estimate deserves.
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..90.0 => format!("{} s", seconds.ceil()),
+        ..5400.0 => format!("{:.0} min", seconds / 60.0),
+        ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
+        _ => format!("{} days", number((seconds / 86_400.0).round())),
+    }
+}
+
 /// A table's cell. A dash stands for what is not known.
 pub fn cell(value: &Value) -> String {
     match value {
@@ -41,6 +51,10 @@ pub fn shorten(text: &str, most: usize) -> String {
         chars.take_while(fits).collect()
     };
     half(&mut text.chars()).into_iter().chain(['…']).chain(half(&mut text.chars().rev()).into_iter().rev()).collect()
+}
+
+pub fn capitalized(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 
 /// What an axis along a column is called.

@@ -18,17 +18,16 @@ pub fn draw(section: &mut Section, rows: &Rows<'_>) {
     let share = if rows.distinct("p_soluble").len() > 1 { "p_soluble" } else { "success_rate" };
     let figures = [
         ("Outcome by cell", "Bars are 95% intervals.", share, Spacing::Share),
-        ("Cost by cell", "Cost is in each solver's own steps.", "cost_mean", Spacing::Amount),
+        ("Cost by cell", "Cost is in each solver's own steps. Bars are 95% intervals.", "cost_mean", Spacing::Amount),
     ];
     for (title, caption, column, spacing) in figures {
         let dot = |(place, row): (usize, Row<'_>)| {
             point(row, place as f64, column).map(|point| Point { x: point.y, y: point.x, ..point })
         };
         let series = Series::new("", 0, Mark::Spans, rows.iter().enumerate().filter_map(dot));
-        let caption = if column == "success_rate" { "The share of runs that found a solution." } else { caption };
         let panel = Panel::new(Axis::new("", Spacing::Names(names.clone())), vec![series]);
         let plot =
             Plot::new(Axis::new(axis_name(column), spacing), [panel]).filter(|_| rows.distinct(column).len() > 1);
-        add_plot(section, title, caption, rows, &["runs", "unknown", column], plot);
+        add_plot(section, title, caption, rows, &["runs", column], plot);
     }
 }

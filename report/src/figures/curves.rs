@@ -1,24 +1,28 @@
 //! Curves along one parameter: the probability of a solution over its cost, and whatever else the solvers measure.
 
-use super::{add_plot, facets, points, titled};
+use super::{add_plot, facets, series, titled};
 use crate::Section;
 use crate::plot::{Axis, Mark, Panel, Plot, Point, Series, Spacing};
 use crate::rows::Rows;
 use crate::sweep::{Curve, curves};
-use crate::words::axis_name;
+use crate::words::{axis_name, capitalized, number};
 
-const MOST_FIGURES: usize = 12;
+const MOST_FIGURES: usize = 8;
 
 /// Draws the curves of `rows` along `axis`, with the crossings that `critical` knows.
 pub fn draw(section: &mut Section, rows: &Rows<'_>, axis: &str, critical: &Rows<'_>) {
     let facets = facets(section, rows, axis, MOST_FIGURES);
     for (label, rows) in &facets {
         let family = Family { label, rows, axis, curves: curves(rows, axis) };
-        family.outcome(section, critical);
-        if facets.len() <= 2 {
+        if rows.has("query_bound_mean") {
+            family.learning(section);
+        } else {
+            family.outcome(section, critical);
+            family.measures(section);
+        }
+        if facets.len() == 1 {
             family.spread(section);
         }
-        family.measures(section);
     }
 }
 
@@ -32,10 +36,7 @@ struct Family<'a> {
 
 impl Family<'_> {
     fn panel(&self, column: &str, spacing: Spacing) -> Panel {
-        let series = |(style, curve): (usize, &Curve<'_>)| {
-            Series::new(&curve.label, style, Mark::Curve, points(&curve.rows, self.axis, column))
-        };
-        Panel::new(Axis::new(axis_name(column), spacing), self.curves.iter().enumerate().map(series).collect())
+        Panel::new(Axis::new(axis_name(column), spacing), series(&self.curves, Mark::Curve, self.axis, column))
     }
 
     fn add(&self, section: &mut Section, title: &str, caption: &str, columns: &[&str], panels: Vec<Panel>) {
@@ -58,8 +59,10 @@ impl Family<'_> {
             let mut panel = self.panel("p_soluble", Spacing::Share).with_guide(0.5);
             panel.series.extend(self.crossings(critical));
             panels.push(panel);
-            columns.extend(["instances", "p_soluble", "p_low", "p_high"]);
-            caption += "Bands are 95% intervals, and a bar on the dotted line is that of a crossing. ";
+            columns.extend(["instances", "p_soluble"]);
+            caption += "A bar on the dotted line marks a crossing. ";
+        } else if let [share] = self.rows.distinct("p_soluble")[..] {
+            caption += &format!("P(soluble) is {} throughout. ", number(share));
         }
         if has_success {
             panels.push(self.panel("success_rate", Spacing::Share));
@@ -67,8 +70,8 @@ impl Family<'_> {
             caption += "The success rate is the share of runs that found a solution. ";
         }
         panels.push(self.panel("cost_mean", Spacing::Amount));
-        columns.extend(["cost_mean", "unknown"]);
-        caption += "Cost is in each solver's own steps.";
+        columns.push("cost_mean");
+        caption += "Cost is in each solver's own steps. Bands and bars are 95% intervals.";
         let title = match (has_probability, has_success) {
             (true, _) => "Solubility and cost",
             (false, true) => "Success and cost",
@@ -87,16 +90,36 @@ impl Family<'_> {
     }
 
     fn spread(&self, section: &mut Section) {
-        let columns = ["cost_sd", "seconds_mean", "unknown"];
-        let panels = columns[..2].iter().map(|column| self.panel(column, Spacing::Amount)).collect();
+        let columns = ["cost_sd", "seconds_mean"];
+        let panels = columns.iter().map(|column| self.panel(column, Spacing::Amount)).collect();
         let caption = "Time is the CPU time of one run: it compares solvers, and depends on the machine.";
         self.add(section, "Spread and time", caption, &columns, panels);
+    }
+
+    fn learning(&self, section: &mut Section) {
+        let columns = ["cost_mean", "query_bound_mean", "list_width_mean", "width_bound_mean"];
+        let bounded = |name: &str, spacing: Spacing, [measured, bound]: [&str; 2]| {
+            let parts = [(Mark::Curve, measured), (Mark::Model, bound)];
+            let all = parts.into_iter().flat_map(|(mark, column)| series(&self.curves, mark, self.axis, column));
+            Panel::new(Axis::new(name, spacing), all.collect())
+        };
+        let queries = bounded("equivalence queries", Spacing::Log, [columns[0], columns[1]]);
+        let width = bounded("width of the list", Spacing::Amount, [columns[2], columns[3]]);
+        let caption = "Solid lines are means over the targets. Dashed lines are the proven bounds: the most queries that \
+                       any teacher could force, and the width that suffices by Bshouty's lemma.";
+        self.add(section, "Queries and width", caption, &columns, vec![queries, width]);
     }
 
     fn measures(&self, section: &mut Section) {
         for column in self.rows.measures().filter(|column| self.changes(column)) {
             let panels = vec![self.panel(column, Spacing::Amount)];
-            self.add(section, "A solver's own measure", "The mean over each cell's runs.", &[column], panels);
+            self.add(
+                section,
+                &capitalized(&axis_name(column)),
+                "A measure that the solver reports.",
+                &[column],
+                panels,
+            );
         }
     }
 }

@@ -40,7 +40,7 @@ pub fn draw(section: &mut Section, sweep: &Sweep<'_>, second: &str) {
             if values.iter().flatten().any(Option::is_none) {
                 caption += " Gray cells have no value.";
             }
-            if ramp == Ramp::Amount && rows.numbers("unknown").any(|runs| runs > 0.0) {
+            if ramp == Ramp::Amount && rows.iter().any(|row| row.is_bound(column)) {
                 caption += " Where a limit cut runs short, the cost is a lower bound.";
             }
             if xs.len().max(ys.len()) == MOST_VALUES {

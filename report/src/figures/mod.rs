@@ -1,13 +1,21 @@
 //! The figures, a file for each subject, and what they share.
 
 pub mod cells;
+pub mod collapse;
+pub mod crossings;
 pub mod curves;
 pub mod maps;
+pub mod positions;
+pub mod race;
+pub mod restarts;
+pub mod solvers;
+pub mod tails;
 
 use crate::Section;
-use crate::plot::{MOST_SERIES, Plot, Point};
+use crate::plot::{MOST_SERIES, Mark, Plot, Point, Series};
 use crate::rows::{Row, Rows};
-use crate::sweep::spread;
+use crate::sweep::{Curve, spread};
+use analysis::Table;
 
 /// The value of a column as a point over `x`, with its interval.
 fn point(row: Row<'_>, x: f64, column: &str) -> Option<Point> {
@@ -16,6 +24,12 @@ fn point(row: Row<'_>, x: f64, column: &str) -> Option<Point> {
 
 fn points(rows: &Rows<'_>, x: &str, y: &str) -> Vec<Point> {
     rows.iter().filter_map(|row| point(row, row.number(x)?, y)).collect()
+}
+
+/// A series of `y` over `x` for each curve.
+fn series(curves: &[Curve<'_>], mark: Mark, x: &str, y: &str) -> Vec<Series> {
+    let label = |curve: &Curve<'_>| if mark == Mark::Model { String::new() } else { curve.label.clone() };
+    (0..).zip(curves).map(|(style, curve)| Series::new(label(curve), style, mark, points(&curve.rows, x, y))).collect()
 }
 
 /// Splits rows by as few of their leading keys as leave each part few enough curves for one figure. Gives at most
@@ -53,5 +67,13 @@ fn setting(rows: &Rows<'_>) -> String {
 fn add_plot(section: &mut Section, title: &str, caption: &str, rows: &Rows<'_>, columns: &[&str], plot: Option<Plot>) {
     if let Some(plot) = plot {
         section.figure(title, &format!("{caption} {}", setting(rows)), &rows.project(columns), |title| plot.svg(title));
+    }
+}
+
+/// Adds a table of the `columns` of a view, with the view's notes.
+pub fn add_table(section: &mut Section, title: &str, view: &Table, columns: &[&str]) {
+    let rows = Rows::of(view);
+    if !rows.is_empty() {
+        section.table(title, &Table { notes: view.notes.clone(), ..rows.project(columns) });
     }
 }

@@ -61,6 +61,9 @@ fn place(frame: &Frame<'_>, series: &Series) -> Vec<Spot> {
 }
 
 fn thin(mut spots: Vec<Spot>, mark: Mark) -> Vec<Spot> {
+    if mark == Mark::Bars {
+        return spots;
+    }
     let last = spots.last().copied();
     if spots.len() > 2 * MOST_SYMBOLS {
         spots.dedup_by(|next, kept| (next.at.0 - kept.at.0).hypot(next.at.1 - kept.at.1) < 1.5);
@@ -91,6 +94,9 @@ fn intervals(svg: &mut Svg, series: &Series, spots: &[Spot]) {
     for [from, to] in ends() {
         // A bar stays visible however short it is.
         lines.add([from, if series.mark == Mark::Bars { (to.0.max(from.0 + 1.5), to.1) } else { to }]);
+        if series.mark == Mark::Spans {
+            [from, to].into_iter().for_each(|end| lines.stamp(end, "m0-4v8"));
+        }
     }
     svg.stroke(&lines, color, if series.mark == Mark::Bars { 11.0 } else { 1.2 }, "");
 }
@@ -99,7 +105,10 @@ fn body(svg: &mut Svg, series: &Series, spots: &[Spot]) {
     let line = || Path::through(corners(spots.iter().map(|spot| spot.at), series.mark));
     match series.mark {
         Mark::Bars => {}
-        Mark::Model => svg.stroke(&line(), color(series.style), 1.3, DASHES),
+        Mark::Model => {
+            svg.stroke(&line(), color(series.style), 1.3, DASHES);
+            symbols(svg, series.style, &spots.iter().copied().filter(|spot| spot.is_bound).collect::<Vec<_>>());
+        }
         Mark::Dots | Mark::Spans => symbols(svg, series.style, spots),
         Mark::Curve | Mark::Steps => {
             svg.stroke(&line(), color(series.style), 1.6, "");

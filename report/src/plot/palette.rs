@@ -28,7 +28,7 @@ pub fn symbol(style: usize) -> &'static str {
 }
 
 /// From orange through white to blue, after ColorBrewer's PuOr and RdBu.
-pub const DIVERGING: [u32; 7] = [0xb35806, 0xe99a45, 0xfbdcb4, 0xf7f7f7, 0xc5deec, 0x67a9cf, 0x2166ac];
+pub const DIVERGING: [u32; 7] = [0xd9822b, 0xf0b26e, 0xfbe0bd, 0xf7f7f7, 0xcde3ef, 0x85b9d8, 0x3c86bd];
 
 /// From light to dark, after ColorBrewer's YlGnBu.
 pub const SEQUENTIAL: [u32; 7] = [0xffffd9, 0xedf8b1, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8];

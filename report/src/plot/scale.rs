@@ -52,7 +52,7 @@ impl Scale {
         let (least, most) = (values.first().copied().unwrap_or(0.0), values.last().copied().unwrap_or(1.0));
         let (kind, low, high) = match spacing {
             _ if is_log => (Spacing::Log, positive[0].log10(), most.log10()),
-            Spacing::Share => (Spacing::Linear, 0.0, 1.0),
+            Spacing::Share => (Spacing::Share, 0.0, 1.0),
             Spacing::Amount => (Spacing::Linear, least.min(0.0), if most > 0.0 { most } else { 1.0 }),
             Spacing::Names(names) => (spacing.clone(), names.len() as f64 - 0.5, -0.5),
             Spacing::Grid(grid) => (spacing.clone(), -0.5, grid.len() as f64 - 0.5),
@@ -63,7 +63,7 @@ impl Scale {
             _ if high - low <= high.abs() * 1e-9 => 0.5f64.max(high.abs() * 0.1),
             _ => (high - low) * padding,
         };
-        let whole = *spacing != Spacing::Share && values.iter().all(|value| value.fract() == 0.0);
+        let whole = values.iter().all(|value| value.fract() == 0.0);
         Self { spacing: kind, low: low - margin, high: high + margin, whole }
     }
 
@@ -96,6 +96,8 @@ impl Scale {
             Spacing::Grid(grid) => {
                 even_ticks(grid[0], grid[grid.len() - 1], wanted, grid.iter().all(|value| value.fract() == 0.0))
             }
+            Spacing::Share if wanted < 4 => vec![0.0, 0.5, 1.0],
+            Spacing::Share => vec![0.0, 0.25, 0.5, 0.75, 1.0],
             Spacing::Log => log_ticks(self.low, self.high, wanted),
             _ => even_ticks(self.low, self.high, wanted, self.whole),
         };
@@ -158,7 +160,7 @@ mod tests {
 
     #[test]
     fn ticks_are_round() {
-        assert_eq!(labels(Spacing::Share, &[]), ["0", "0.2", "0.4", "0.6", "0.8", "1"]);
+        assert_eq!(labels(Spacing::Share, &[]), ["0", "0.25", "0.5", "0.75", "1"]);
         assert_eq!(labels(Spacing::Parameter, &[2.0, 3.0, 4.0]), ["2", "3", "4"]);
         assert_eq!(labels(Spacing::Parameter, &[1.0, 2.0, 4.0, 8.0, 16.0]), ["1", "2", "5", "10"]);
         assert_eq!(labels(Spacing::Amount, &[0.0, 90.0, 2e6]), ["1e2", "1e3", "1e4", "1e5", "1e6"]);

@@ -5,7 +5,7 @@ mod canvas;
 use crate::plot::scale::{Scale, Spacing};
 use crate::rows::{Row, Rows};
 use crate::sweep::{self, Curve, Sweep, spread};
-use crate::words::{self, axis_name, number, shorten};
+use crate::words::{axis_name, number, shorten};
 use analysis::Table;
 use canvas::{Canvas, MOST_CURVES, paint};
 use unicode_width::UnicodeWidthStr;
@@ -109,9 +109,7 @@ fn finding(curve: &Curve<'_>, axis: &str, column: &str, crossing: Option<Row<'_>
         return format!("{side}between {} and {}", number(least), number(most));
     }
     let peak = curve.rows.iter().find(|row| row.number(column) == Some(most));
-    let is_bound = peak.is_some_and(|row| row.is_bound(column));
-    let place = peak.map(|row| words::cell(row.get(axis))).unwrap_or_default();
-    format!("highest at {axis} = {place}: {}{}", if is_bound { "at least " } else { "" }, number(most))
+    peak.map(|row| format!("highest at {axis} = {}: {}", row.shown(axis), row.shown(column))).unwrap_or_default()
 }
 
 /// The canvas inside its two axes.
@@ -148,9 +146,7 @@ fn listing(rows: &Rows<'_>, width: usize) -> Vec<String> {
     let mut lines: Vec<_> = [String::new()].iter().chain(&labels).map(|label| pad(label, label_width)).collect();
     let share = if rows.has("p_soluble") { "p_soluble" } else { "success_rate" };
     for column in [share, "cost_mean", "runs", "seconds_mean", "cost_median"] {
-        let cell =
-            |row: Row<'_>| format!("{}{}", if row.is_bound(column) { "≥" } else { "" }, words::cell(row.get(column)));
-        let cells: Vec<String> = [column.into()].into_iter().chain(first().map(cell)).collect();
+        let cells: Vec<String> = [column.into()].into_iter().chain(first().map(|row| row.shown(column))).collect();
         let cell_width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0) + 2;
         if lines[0].width() + cell_width <= width {
             lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &format!("{cell:>cell_width$}"));
@@ -175,8 +171,8 @@ mod tests {
     #[test]
     fn each_curve_is_drawn_with_its_crossing() {
         let text = curves(&grid(&[20, 40], 1..=60), &samples::critical(&[20, 40]), 80, false);
-        assert!(text.starts_with("P(soluble): dnf, k 2, exact\n"), "{text}");
-        assert!(text.contains("A  neg 20  crosses 0.5 at vars = 20 (95%: 19.5 to 20.5)"), "{text}");
+        assert!(text.starts_with("P(soluble): dnf, k=2, exact\n"), "{text}");
+        assert!(text.contains("A  neg=20  crosses 0.5 at vars = 20 (95%: 19.5 to 20.5)"), "{text}");
         let middle: Vec<char> = text.lines().find(|line| line.contains("0.5 ┤")).unwrap().chars().collect();
         let columns = ['A', 'B'].map(|letter| middle.iter().position(|&char| char == letter).unwrap() - GUTTER - 1);
         assert_eq!(columns, [19 * 70 / 59, 39 * 70 / 59], "{text}");
