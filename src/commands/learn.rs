@@ -1,5 +1,6 @@
 //! `phasesweep learn`.
 
+use crate::answer::rules;
 use crate::input::Input;
 use crate::output::{Output, print_notes, say};
 use analysis::output::printable;
@@ -7,7 +8,7 @@ use anyhow::{anyhow, bail};
 use problems::formats::pla::Pla;
 use problems::formats::{Format, Origin, Source};
 use problems::text::{counted, parse_count, parse_duration, quote};
-use problems::{Examples, Formula, Instance, Term};
+use problems::{Examples, Formula, Instance};
 use serde_json::json;
 use solvers::learn::{Accuracy, Learned, Subject, learn};
 use solvers::{Limits, Spec, Stop};
@@ -113,7 +114,6 @@ fn explain(stop: Stop, spec: &Spec) -> String {
 
 fn fields(learned: &Learned, origin: &Origin, time: Duration) -> [(&'static str, serde_json::Value); 8] {
     let Learned { list, queries, query_bound, width_bound, samples } = learned;
-    let rule = |(term, label): &(Term, bool)| json!({ "cube": term.cube(list.vars), "label": u8::from(*label) });
     [
         ("queries", json!(queries)),
         ("query_bound", json!(query_bound)),
@@ -122,7 +122,7 @@ fn fields(learned: &Learned, origin: &Origin, time: Duration) -> [(&'static str,
         ("samples", json!(samples)),
         ("seconds", json!(time.as_secs_f64())),
         ("features", json!(origin.features())),
-        ("decision_list", list.rules.iter().map(rule).collect()),
+        ("decision_list", rules(list)),
     ]
 }
 

@@ -16,6 +16,7 @@
 pub mod equivalence;
 mod halving;
 mod nested;
+mod pruning;
 mod sampling;
 mod session;
 mod teacher;

@@ -8,6 +8,7 @@
 //! Only terms of the full width are kept, since a narrower one is in a level just when all its extensions are.
 
 use super::Hypothesis;
+use super::pruning::Columns;
 use super::terms::{self, Covering, Few, Layout};
 use crate::{Budget, Stop};
 use problems::Term;
@@ -162,20 +163,19 @@ fn is_part_of(part: &Term, term: &Term) -> bool {
 
 /// The examples by falling level, so that those after any level come first.
 struct Later {
-    /// For each variable, the examples in which it is true.
-    columns: BitMatrix,
+    columns: Columns,
     /// For each level, the number of examples after it.
     counts: Vec<usize>,
 }
 
 impl Later {
     fn of(nested: &Nested) -> Self {
-        let (mut rows, mut counts) = (BitMatrix::zeros(0, nested.vars), vec![0; nested.placed.len()]);
+        let (mut rows, mut counts) = (Vec::new(), vec![0; nested.placed.len()]);
         for (level, placed) in nested.placed.iter().enumerate().rev() {
-            counts[level] = rows.rows();
-            placed.iter().for_each(|placed| rows.push(nested.examples.row(placed.example)));
+            counts[level] = rows.len();
+            rows.extend(placed.iter().map(|placed| nested.examples.row(placed.example)));
         }
-        Self { columns: rows.transposed(), counts }
+        Self { columns: Columns::of(nested.vars, rows.into_iter()), counts }
     }
 
     /// Drops each literal without which `term` still covers no example after `level`.
@@ -184,11 +184,7 @@ impl Later {
         let mut literals: Vec<_> = term.literals().collect();
         for index in (0..literals.len()).rev() {
             let dropped = literals.swap_remove(index);
-            let covered = |word| {
-                let holds = |&(var, value): &(usize, bool)| self.columns.row(var)[word] ^ if value { 0 } else { !0 };
-                literals.iter().map(holds).fold(bits::word_mask(count, word), |all, holds: u64| all & holds)
-            };
-            if (0..bits::words_for(count)).any(|word| covered(word) != 0) {
+            if (0..bits::words_for(count)).any(|word| self.columns.covered(&literals, count, word) != 0) {
                 literals.push(dropped);
             } else {
                 term.set(dropped.0, None);

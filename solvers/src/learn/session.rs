@@ -1,8 +1,8 @@
 //! A learner and a teacher, taking turns.
 
+use super::pruning::pruned;
 use super::sampling::{Accuracy, Sampler};
 use super::teacher::{FormulaTeacher, Manner, RowTeacher, Teacher};
-use super::truth_table;
 use crate::{Budget, Control, Limits, Run, Search, Solver, Spec, Stop, Verdict};
 use problems::decision_list::{DecisionList, width_bound};
 use problems::params::Params;
@@ -122,9 +122,8 @@ impl Session {
             learner.correct(&point, budget)?;
             budget.spend()?;
         }
-        let list = learner.list(budget)?;
         Ok(Learned {
-            list: if vars <= truth_table::MOST_VARS { truth_table::pruned(list) } else { list },
+            list: pruned(learner.list(budget)?, subject),
             queries: budget.steps(),
             // Every hypothesis fits all counterexamples so far, so no point comes twice.
             query_bound: learner.mistake_bound().min(1 << vars.min(63)) + 1,

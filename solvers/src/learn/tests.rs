@@ -164,6 +164,17 @@ fn sampling_misses_its_accuracy_in_no_more_than_a_share_delta_of_trials() {
 }
 
 #[test]
+fn a_list_for_rows_has_no_rule_that_decides_none_of_them() {
+    let (target, mut rng, mut rows) = (random_target(0, 4, 2, 40), Rng::new(1), Examples::new(40));
+    let points: Vec<_> = (0..100).map(|_| [rng.bits() >> 24]).collect();
+    points.iter().for_each(|point| rows.push(point, target.covers(point)));
+    let list = learn(&"bshouty".parse().unwrap(), Subject::Rows(&rows), None, 0, Limits::NONE).unwrap().list;
+    let deciding = |point: &[u64; 1]| list.rules.iter().position(|(term, _)| term.covers(point));
+    assert!((0..list.rules.len() - 1).all(|rule| points.iter().any(|point| deciding(point) == Some(rule))));
+    assert!(points.iter().all(|point| list.value(point) == target.covers(point)));
+}
+
+#[test]
 fn costs_are_pinned() {
     let queries = |spec, terms, width, vars| exactly(spec, &random_target(1, terms, width, vars), 2).unwrap().queries;
     let costs = [

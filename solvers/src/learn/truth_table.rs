@@ -27,7 +27,7 @@ pub fn number(point: &[u64]) -> usize {
 }
 
 /// The points that `term` covers: each word that has some, with their bits.
-pub fn cells(vars: usize, term: &Term) -> impl Iterator<Item = (usize, u64)> {
+pub fn cells(vars: usize, term: &Term) -> impl Iterator<Item = (usize, u64)> + use<> {
     let (care, values) = (number(&term.care), number(&term.values));
     let holds = |var: usize| if values >> var & 1 == 1 { TRUE_AT[var] } else { !TRUE_AT[var] };
     let within = bits::ones_of_word(care as u64 % 64).fold(bits::word_mask(1 << vars, 0), |all, var| all & holds(var));
@@ -36,15 +36,16 @@ pub fn cells(vars: usize, term: &Term) -> impl Iterator<Item = (usize, u64)> {
     subsets.map(move |subset| ((values / 64) | subset, within))
 }
 
-fn paint(table: &mut [u64], vars: usize, (term, label): &(Term, bool)) {
-    let color = if *label { u64::MAX } else { 0 };
-    cells(vars, term).for_each(|(word, points)| table[word] = table[word] & !points | color & points);
+/// Gives the points of `cells` this `label`.
+pub fn paint(table: &mut [u64], cells: impl Iterator<Item = (usize, u64)>, label: bool) {
+    let color = if label { u64::MAX } else { 0 };
+    cells.for_each(|(word, points)| table[word] = table[word] & !points | color & points);
 }
 
 /// The table of `list`.
 pub fn of_list(list: &DecisionList) -> Vec<u64> {
     let mut table = zeros(list.vars);
-    list.rules.iter().rev().for_each(|rule| paint(&mut table, list.vars, rule));
+    list.rules.iter().rev().for_each(|(term, label)| paint(&mut table, cells(list.vars, term), *label));
     table
 }
 
@@ -59,28 +60,4 @@ pub fn to_list(vars: usize, table: &[u64]) -> DecisionList {
         DecisionTree::test(var, [0, 1 << var].map(|half| tree(vars, table, start + half, var)))
     }
     tree(vars, table, 0, vars).to_list(vars)
-}
-
-/// `list` without the rules that the others make needless, taken out from the last to the first.
-pub fn pruned(list: DecisionList) -> DecisionList {
-    let (vars, mut rules) = (list.vars, list.rules);
-    let default = rules.pop().expect("a list ends in its default");
-    let mut covered = zeros(vars);
-    let mut newly_covered = |(word, points): (usize, u64)| {
-        let fresh = points & !covered[word];
-        covered[word] |= points;
-        (fresh != 0).then_some((word, fresh))
-    };
-    let decided: Vec<Vec<_>> =
-        rules.iter().map(|(term, _)| cells(vars, term).filter_map(&mut newly_covered).collect()).collect();
-
-    let (mut rest, mut kept) = (zeros(vars), Vec::new());
-    paint(&mut rest, vars, &default);
-    for (rule, decided) in rules.into_iter().zip(decided).rev() {
-        if decided.iter().any(|&(word, points)| rest[word] & points != if rule.1 { points } else { 0 }) {
-            paint(&mut rest, vars, &rule);
-            kept.push(rule);
-        }
-    }
-    DecisionList::new(vars, kept.into_iter().rev(), default.1)
 }
