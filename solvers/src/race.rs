@@ -1,1 +1,0 @@
-//! Portfolios, and their race on local threads.
