@@ -4,7 +4,8 @@ mod equivalence;
 
 pub use equivalence::{check_list, check_list_on_rows};
 
-use crate::{Answer, Cnf, Examples, Formula, Instance, Problem};
+use crate::bits::BitMatrix;
+use crate::{Answer, Cnf, Examples, Formula, Instance, Problem, coverage};
 
 /// Accepts a right answer, or says what is wrong with it.
 pub fn check(problem: Problem, answer: &Answer) -> Result<(), String> {
@@ -30,10 +31,18 @@ pub fn check_formula(examples: &Examples, k: Option<usize>, formula: &Formula) -
         let mut terms = formula.terms.iter();
         terms.any(|term| (0..words).all(|word| (example[word] ^ term.values[word]) & term.care[word] == 0))
     };
-    if let Some(missed) = examples.positives.iter().position(|example| !holds(example)) {
+    let first_where = |class: &BitMatrix, verdict: bool| {
+        if formula.terms.len() <= coverage::FEW {
+            return class.iter().position(|example| holds(example) == verdict);
+        }
+        let mut covered = vec![false; class.rows()];
+        coverage::for_each_match(formula, class, |_, row| covered[row] = true);
+        covered.iter().position(|&covered| covered == verdict)
+    };
+    if let Some(missed) = first_where(&examples.positives, false) {
         return Err(format!("the formula misses positive example {}", missed + 1));
     }
-    match examples.negatives.iter().position(holds) {
+    match first_where(&examples.negatives, true) {
         Some(covered) => Err(format!("the formula covers negative example {}", covered + 1)),
         None => Ok(()),
     }

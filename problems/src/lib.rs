@@ -14,6 +14,7 @@
 pub mod bits;
 pub mod check;
 mod cnf;
+mod coverage;
 pub mod decision_list;
 mod examples;
 pub mod families;
@@ -23,6 +24,7 @@ mod instance;
 pub mod params;
 pub mod reductions;
 pub mod rng;
+pub mod rules;
 pub mod table;
 pub mod text;
 mod value;

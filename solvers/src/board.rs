@@ -1,20 +1,22 @@
 //! What the members of a minimizing race tell each other.
 
+use crate::minimize::Prepared;
 use problems::Formula;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// The smallest formula found so far, and the best proved lower bound on its terms.
+/// The smallest formula found so far, and the best proved lower bound on its terms. It serves one instance.
 #[derive(Debug)]
 pub struct Board {
     best: Mutex<Option<Formula>>,
     terms: AtomicUsize,
     lower_bound: AtomicUsize,
+    pub(crate) prepared: Prepared,
 }
 
 impl Default for Board {
     fn default() -> Self {
-        Self { best: Mutex::new(None), terms: usize::MAX.into(), lower_bound: 0.into() }
+        Self { best: Mutex::new(None), terms: usize::MAX.into(), lower_bound: 0.into(), prepared: Prepared::default() }
     }
 }
 

@@ -40,6 +40,8 @@ pub enum Stop {
 pub struct Budget {
     steps: u64,
     cutoff: u64,
+    /// The run's own cutoff, which [`Budget::narrow`] leaves alone.
+    limit: u64,
     control: Control,
     timeout: Option<Duration>,
     stopwatch: Stopwatch,
@@ -51,7 +53,8 @@ impl Budget {
     /// A budget for a run that starts now on this thread.
     pub fn new(limits: Limits, control: Control) -> Self {
         let (stopwatch, charged) = (Stopwatch::new(), Duration::ZERO);
-        let mut budget = Self { steps: 0, cutoff: 0, control, timeout: None, stopwatch, charged, ticking: None };
+        let mut budget =
+            Self { steps: 0, cutoff: 0, limit: 0, control, timeout: None, stopwatch, charged, ticking: None };
         budget.restart(limits);
         budget
     }
@@ -60,6 +63,7 @@ impl Budget {
     pub(crate) fn restart(&mut self, limits: Limits) {
         self.steps = 0;
         self.cutoff = limits.cutoff.unwrap_or(u64::MAX);
+        self.limit = self.cutoff;
         self.timeout = limits.timeout;
         self.charged = Duration::ZERO;
         if limits.timeout.is_some() != self.ticking.is_some() {
@@ -120,6 +124,11 @@ impl Budget {
     #[inline(always)]
     pub fn steps_left(&self) -> u64 {
         self.cutoff - self.steps
+    }
+
+    /// Whether the run's own steps are spent, and not only those of a [`Budget::narrow`].
+    pub fn is_spent(&self) -> bool {
+        self.steps == self.limit
     }
 
     /// Allows at most `steps` more, until the result is given to [`Budget::restore`].

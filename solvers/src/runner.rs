@@ -136,6 +136,6 @@ impl Runner {
     }
 }
 
-fn prepare(spec: &Spec) -> Box<dyn Search> {
+pub(crate) fn prepare(spec: &Spec) -> Box<dyn Search> {
     restarts::wrap((spec.solver().prepare)(spec.params()), spec.params())
 }

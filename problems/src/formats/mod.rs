@@ -10,6 +10,7 @@ mod source;
 
 pub(crate) use conflicts::Rows;
 pub use options::{Conflicts, ReadOptions};
+pub(crate) use origin::in_order;
 pub use origin::{Attribute, Encoding, Origin};
 pub use source::{Format, MOST_BYTES, Source};
 

@@ -105,7 +105,7 @@ pub(super) fn numbered(prefix: &str, count: usize) -> Vec<String> {
 }
 
 /// Each example with its class: in the file's order if that is known, else the positives first.
-pub(super) fn in_order<'a>(
+pub(crate) fn in_order<'a>(
     examples: &'a Examples,
     origin: Option<&'a Origin>,
 ) -> impl Iterator<Item = (&'a [u64], bool)> {

@@ -46,7 +46,7 @@ pub(super) fn split(table: &Table, target: usize, wanted: Option<&str>) -> Resul
 }
 
 /// Whether two cells name one class. Single letters of different case may well be two.
-fn same(a: &str, b: &str) -> bool {
+pub(crate) fn same(a: &str, b: &str) -> bool {
     a == b
         || a.chars().nth(1).is_some() && a.to_lowercase() == b.to_lowercase()
         || any_number(a).is_some_and(|number| any_number(b) == Some(number))

@@ -88,12 +88,12 @@ fn is_mostly_numbers(column: &Column) -> bool {
 }
 
 /// The category that a cell stands for.
-pub(crate) fn category(cell: &str) -> &str {
+fn category(cell: &str) -> &str {
     if cell.is_empty() { MISSING } else { cell }
 }
 
 /// The categories as declared, or else sorted, so that the order of the rows does not matter; and each row's index.
-pub(super) fn categories(column: &Column) -> (Vec<String>, Vec<u32>) {
+pub(crate) fn categories(column: &Column) -> (Vec<String>, Vec<u32>) {
     let declared = if let Declared::Categories(values) = &column.declared { values.as_slice() } else { &[] };
     let mut index_of: FxHashMap<&str, u32> = FxHashMap::default();
     let mut index = |value| {

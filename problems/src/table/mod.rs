@@ -21,10 +21,13 @@ mod numbers;
 mod tests;
 mod thresholds;
 
+pub(crate) use classes::same as same_class;
 pub(crate) use features::load;
+pub(crate) use levels::{MISSING, categories};
 pub use numbers::is_missing;
 
-use crate::formats::{ReadError, ReadOptions, Source, distinct_names, position};
+use crate::formats::{Origin, ReadError, ReadOptions, Source, distinct_names, in_order, position};
+use crate::{Examples, bits};
 
 /// The most columns of a table.
 pub const MOST_COLUMNS: usize = 1 << 20;
@@ -87,6 +90,18 @@ impl Table {
         let names = distinct_names(names);
         table.columns.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
         Ok(table)
+    }
+
+    /// A row of zeros and ones for each example. The rows are numbered, since they have no lines.
+    pub(crate) fn of_examples(file: &str, examples: &Examples, origin: &Origin) -> Self {
+        let mut columns: Vec<Column> = origin.columns.iter().map(|name| Column::new(name, Declared::Nothing)).collect();
+        let mut lines = Vec::new();
+        for ((example, class), number) in in_order(examples, Some(origin)).zip(1..) {
+            let cells = (0..examples.vars()).map(|var| bits::get(example, var)).chain([class]);
+            columns.iter_mut().zip(cells).for_each(|(column, bit)| column.push(if bit { "1" } else { "0" }));
+            lines.push(number);
+        }
+        Self { file: file.into(), columns, lines, has_header: true, notes: Vec::new() }
     }
 
     /// The number of rows.

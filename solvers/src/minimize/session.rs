@@ -1,0 +1,134 @@
+//! One minimization from start to end: its members, their race on local threads, and the final formula.
+
+use super::shorten::shorten;
+use super::workspace::Workspace;
+use super::{bound, falling, regrow};
+use crate::{Board, Control, Finish, Limits, Runner, Spec, Status};
+use problems::check::check_formula;
+use problems::rng::mix;
+use problems::{Examples, Formula, Instance, Kind, Problem};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// How long the bound may go on when every search has ended.
+const LAST_PROOF: Duration = Duration::from_secs(1);
+/// The bound gets half of a thread for this long, and later only if it is near the best formula.
+const EAGER: Duration = Duration::from_secs(4);
+
+/// The solvers of a minimizing race with their seeds: the prover of bounds, then `searches` copies of `search`.
+///
+/// The default search is `regrow`. One that needs `k` runs with falling `k`, and is left to find every formula itself.
+pub fn members(search: Option<&Spec>, searches: usize, seed: u64) -> Result<Vec<(Spec, u64)>, String> {
+    let prover = format!("{}:share={}", bound::SOLVER.name, search.is_none()).parse()?;
+    let search = search.cloned().map_or_else(|| regrow::SOLVER.name.parse(), Ok)?;
+    search.admits(Kind::Examples, true)?;
+    let copies = if search.solver().randomized { searches } else { 1 };
+    let search = if search.solver().needs_k { falling::over(&search)? } else { search };
+    Ok(std::iter::once(prover).chain(vec![search; copies]).zip((0..).map(|index| mix(seed, index))).collect())
+}
+
+/// Examples, and what is known so far about their smallest formula.
+#[derive(Clone)]
+pub struct Session {
+    /// The examples.
+    pub instance: Arc<Instance>,
+    /// The best formula and bound.
+    pub board: Arc<Board>,
+}
+
+impl Session {
+    /// Starts to prepare, so that an answer is at hand even if no member finds one.
+    pub fn new(examples: Examples) -> Self {
+        let session = Self { instance: Arc::new(Instance::Examples(examples)), board: Arc::default() };
+        let preparing = session.clone();
+        thread::spawn(move || _ = preparing.workspace().first_cover().map(|_| preparing.workspace().space()));
+        session
+    }
+
+    /// The examples.
+    pub fn examples(&self) -> &Examples {
+        let Instance::Examples(examples) = &*self.instance else { unreachable!("it was made of examples") };
+        examples
+    }
+
+    fn workspace(&self) -> Workspace<'_> {
+        Workspace::of(&self.board, self.examples())
+    }
+
+    /// Runs [`members`] with at most `threads` at a time, until the formula is optimal or `proceed` says no.
+    pub fn race(
+        &self,
+        members: &[(Spec, u64)],
+        threads: usize,
+        mut proceed: impl FnMut() -> bool,
+    ) -> Result<(), String> {
+        let members: Vec<Member> = members.iter().map(|(spec, seed)| self.start(spec.clone(), *seed)).collect();
+        let [prover, searches @ ..] = members.as_slice() else { return Ok(()) };
+        let (started, mut searched_until) = (Instant::now(), Instant::now());
+        for turn in 0u64.. {
+            let searching: Vec<&Member> = searches.iter().filter(|it| !it.thread.is_finished()).collect();
+            let proving = !prover.thread.is_finished();
+            if !searching.is_empty() {
+                searched_until = Instant::now();
+            }
+            let idle = searching.is_empty() && (!proving || searched_until.elapsed() > LAST_PROOF);
+            if self.board.is_optimal() || idle || !proceed() {
+                break;
+            }
+            // The prover and the last search share a thread.
+            let crowded = proving && searching.len() >= threads;
+            let provers_turn = turn % if started.elapsed() < EAGER || self.is_close() { 2 } else { 10 } == 1;
+            prover.control.set_parked(crowded && !provers_turn);
+            searching.last().inspect(|last| last.control.set_parked(crowded && provers_turn));
+            thread::sleep((started.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(20)));
+        }
+        members.iter().for_each(|member| member.control.cancel());
+        // The others end by themselves. On a large table that may take longer than the user should wait.
+        members.into_iter().filter(|member| member.thread.is_finished()).try_for_each(Member::fault)
+    }
+
+    fn is_close(&self) -> bool {
+        self.board.terms().is_some_and(|terms| terms <= self.board.lower_bound() + 1 + terms / 8)
+    }
+
+    fn start(&self, spec: Spec, seed: u64) -> Member {
+        let (control, Self { instance, board }) = (Control::default(), self.clone());
+        let (obeyed, name) = (control.clone(), spec.to_string());
+        let thread = thread::spawn(move || {
+            let mut runner = Runner::with_control(&spec, obeyed);
+            runner.share(Some(board));
+            runner.run(Problem { instance: &instance, k: None }, seed, Limits::NONE)
+        });
+        Member { name, control, thread }
+    }
+
+    /// The best formula, checked, with its terms shortened as far as that gets while `proceed` says so.
+    pub fn finish(&self, mut proceed: impl FnMut() -> bool) -> Result<Formula, String> {
+        let first = || self.workspace().first_cover().cloned();
+        let mut formula = self.board.best().or_else(first).ok_or("an example is both positive and negative")?;
+        self.board.prove(formula.terms.len().min(1));
+        while self.workspace().ready_space().is_none() && proceed() {
+            thread::sleep(Duration::from_millis(1));
+        }
+        if let Some(space) = self.workspace().ready_space() {
+            formula = shorten(space, formula, proceed);
+        }
+        check_formula(self.examples(), None, &formula).map_err(|fault| format!("wrong answer: {fault}"))?;
+        let (terms, bound) = (formula.terms.len(), self.board.lower_bound());
+        if terms < bound { Err(format!("wrong bound: {bound} terms, though {terms} suffice")) } else { Ok(formula) }
+    }
+}
+
+struct Member {
+    name: String,
+    control: Control,
+    thread: JoinHandle<Option<Finish>>,
+}
+
+impl Member {
+    fn fault(self) -> Result<(), String> {
+        let failed = self.thread.join().ok().flatten().filter(|finish| finish.status == Status::Failed);
+        failed.map_or(Ok(()), |finish| Err(format!("`{}` failed: {}", self.name, finish.reason)))
+    }
+}
