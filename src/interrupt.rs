@@ -1,20 +1,18 @@
-//! Ctrl-C for commands that search on this machine.
+//! Ctrl-C and SIGTERM: the first asks a command to end in good order, and a second ends the program.
 
 use solvers::Control;
+use std::io;
 use tokio::signal::unix::{SignalKind, signal};
 
 /// The exit code of a shell's command that Ctrl-C ended.
-const INTERRUPTED: i32 = 130;
+pub const INTERRUPTED: u8 = 130;
 
-/// A control that the first Ctrl-C or SIGTERM cancels, so that the command can say how far it got. A second one
-/// ends the program.
-pub fn control() -> std::io::Result<Control> {
+/// Calls `action` at the first signal.
+pub fn on_signal(action: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let context = runtime.enter();
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     drop(context);
-    let control = Control::default();
-    let cancelled = control.clone();
     std::thread::spawn(move || {
         let mut next = || {
             runtime.block_on(async {
@@ -22,9 +20,16 @@ pub fn control() -> std::io::Result<Control> {
             })
         };
         next();
-        cancelled.cancel();
+        action();
         next();
-        std::process::exit(INTERRUPTED);
+        std::process::exit(INTERRUPTED.into());
     });
-    Ok(control)
+    Ok(())
+}
+
+/// A control that the first signal cancels, so that the command can say how far it got.
+pub fn control() -> io::Result<Control> {
+    let control = Control::default();
+    let cancelled = control.clone();
+    on_signal(move || cancelled.cancel()).map(|()| control)
 }

@@ -1,9 +1,11 @@
 //! The `phasesweep` program. Each command parses, calls a library and prints.
 
 mod answer;
+mod cluster;
 mod commands;
 mod input;
 mod interrupt;
+mod logging;
 mod options;
 mod output;
 mod programs;

@@ -61,6 +61,13 @@ impl<'a> Block<'a> {
         RunSet::from(span).take_first(self.count.into())
     }
 
+    /// The outcome of a block that has exactly one.
+    pub fn only_outcome(&self) -> Result<Outcome, Malformed> {
+        let mut only = None;
+        self.for_each(|outcome| only = Some(outcome.clone()))?;
+        only.filter(|_| self.count == 1).ok_or(Malformed)
+    }
+
     /// Decodes its outcomes in order.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(&Outcome)) -> Result<(), Malformed> {

@@ -2,6 +2,7 @@
 
 use crate::crossing::Search;
 use crate::{Cell, Cells, File, Origin};
+use problems::Kind;
 use problems::text::{grouped, quote};
 use serde::{Deserialize, Serialize};
 use solvers::{Limits, Spec};
@@ -63,6 +64,12 @@ impl Variant {
     pub fn new(spec: Spec, limits: Limits) -> Self {
         let measures = spec.solver().measures.iter().map(|&name| name.into()).collect();
         Self { revision: spec.solver().revision.into(), spec, limits, seed: None, measures }
+    }
+
+    /// The seed of run number `run` on the instance with this identity.
+    #[inline]
+    pub fn seed(&self, instance_identity: u64, run: u32) -> u64 {
+        self.seed.unwrap_or_else(|| self.spec.seed(instance_identity, run))
     }
 
     /// The order of a view's rows within a cell.
@@ -285,6 +292,11 @@ impl Definition {
     /// The grid of a race.
     pub fn race(&self) -> Option<&Grid> {
         self.grids.first().filter(|grid| matches!(grid.mode, Mode::Race { .. }))
+    }
+
+    /// Whether it is a race for the fewest terms, whose members share their formulas and bounds.
+    pub fn minimizes(&self) -> bool {
+        self.race().is_some_and(|race| race.cells.origin.kind() == Kind::Examples && race.cells.cell(0).k().is_none())
     }
 
     /// Every file of every grid, perhaps with repeats.

@@ -101,7 +101,7 @@ impl Executor {
         match &mut self.current.as_mut()?.1 {
             Ok(instances) => {
                 let (problem, identity) = instances.problem(key.instance);
-                runner.run(problem, variant.seed.unwrap_or(variant.spec.seed(identity, key.run)), variant.limits)
+                runner.run(problem, variant.seed(identity, key.run), variant.limits)
             }
             Err(reason) => Some(failure(reason.clone())),
         }

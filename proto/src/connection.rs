@@ -43,8 +43,10 @@ impl Connection {
     /// Connects. The error is `Unauthenticated` if another coordinator answers, and `Unavailable` if none does.
     pub async fn open(access: &Access) -> Result<Self, Status> {
         let address = problems::text::quote(&access.address);
-        let malformed = || Status::invalid_argument("the access file is damaged; copy it again from the store's folder");
-        let mut bearer: AsciiMetadataValue = format!("Bearer {}", access.secret.reveal()).parse().or(Err(malformed()))?;
+        let malformed =
+            || Status::invalid_argument("the access file is damaged; copy it again from the store's folder");
+        let mut bearer: AsciiMetadataValue =
+            format!("Bearer {}", access.secret.reveal()).parse().or(Err(malformed()))?;
         bearer.set_sensitive(true);
         let certificate = Certificate::from_pem(&access.certificate);
         let tls = ClientTlsConfig::new().ca_certificate(certificate).domain_name(SERVER_NAME).timeout(CONNECT_TIMEOUT);

@@ -29,8 +29,8 @@ impl v1::Lease {
         self.pieces.iter().map(|piece| piece.span().count()).fold(0, u64::saturating_add)
     }
 
-    /// Keeps the first `runs`, and returns the pieces of the others.
-    pub fn split_off(&mut self, mut runs: u64) -> Vec<v1::Piece> {
+    /// Keeps the first `runs`, and returns a lease of the others.
+    pub fn split_off(&mut self, mut runs: u64) -> Self {
         let mut rest = Vec::new();
         for piece in std::mem::take(&mut self.pieces) {
             let mut later = RunSet::from(piece.span());
@@ -39,7 +39,7 @@ impl v1::Lease {
             self.pieces.extend(kept.spans().iter().map(|&span| v1::Piece::new(piece.row(), span)));
             rest.extend(later.spans().iter().map(|&span| v1::Piece::new(piece.row(), span)));
         }
-        rest
+        Self { pieces: rest, ..*self }
     }
 }
 

@@ -16,5 +16,6 @@ pub async fn receive_instance(content: ContentId, mut chunks: Streaming<Chunk>) 
         Some((instance, bytes.len()))
     };
     let decoded = tokio::task::spawn_blocking(decode).await.ok().flatten();
-    decoded.ok_or_else(|| Status::data_loss(format!("the stored instance {content} is damaged; run `phasesweep verify`")))
+    decoded
+        .ok_or_else(|| Status::data_loss(format!("the stored instance {content} is damaged; run `phasesweep verify`")))
 }

@@ -1,10 +1,16 @@
 //! `phasesweep cancel`.
 
+use crate::cluster::control::Controlled;
+use proto::v1::Action;
 use std::process::ExitCode;
 
+/// Stops a campaign or a race at once, and keeps its finished runs
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    campaign: Controlled,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`cancel` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.campaign.perform(Action::Cancel)
 }

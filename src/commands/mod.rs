@@ -30,6 +30,7 @@ mod export;
 mod fit;
 mod generate;
 mod import;
+mod isolated;
 mod launch;
 mod learn;
 mod minimize;
@@ -84,5 +85,6 @@ commands! {
     Fit => fit,
     Solvers => solvers,
     Completions => completions,
+    Isolated => isolated,
     Supervise => supervise,
 }

@@ -1,10 +1,16 @@
 //! `phasesweep resume`.
 
+use crate::cluster::control::Controlled;
+use proto::v1::Action;
 use std::process::ExitCode;
 
+/// Goes on with a paused or cancelled campaign
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    campaign: Controlled,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`resume` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.campaign.perform(Action::Resume)
 }

@@ -1,9 +1,12 @@
 //! The campaign file: TOML in, a [`Definition`] out, or an error that points at its line.
 
 mod problem;
+mod schema;
 mod section;
 mod solver;
 mod values;
+
+pub use schema::schema;
 
 use crate::{Definition, File, Grid, Mode, Variant};
 use problem::ProblemSection;

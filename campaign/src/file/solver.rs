@@ -15,8 +15,12 @@ const MOST_VARIANTS: u64 = 100_000;
 const MOST_RUNS: u64 = 1_000_000_000;
 
 const KEYS: [&str; 5] = ["name", "runs", "cutoff", "timeout", "problems"];
-const CUTOFF: Parameter =
-    Parameter { name: "cutoff", domain: Domain::Count(1, 1 << 60), preset: Preset::Absent, help: "" };
+pub const CUTOFF: Parameter = Parameter {
+    name: "cutoff",
+    domain: Domain::Count(1, 1 << 60),
+    preset: Preset::Absent,
+    help: "the most steps of a run",
+};
 
 pub struct SolverSection<'a> {
     pub section: Section<'a>,

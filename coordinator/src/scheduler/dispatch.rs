@@ -1,0 +1,134 @@
+//! Who gets which lease, and who is asked to give runs back.
+
+use super::worker::{Held, Stage, WorkerId};
+use super::{Effects, Scheduler, race};
+use crate::record::CampaignId;
+use proto::v1::order::Body;
+use proto::v1::{Briefing, News, Recall};
+use std::cmp::Reverse;
+use std::time::Duration;
+
+impl Scheduler {
+    /// Fills the idle threads of `workers`, then gives each thread the lease that it will need next.
+    pub(super) fn dispatch(&mut self, workers: &[WorkerId], now: Duration, effects: &mut Effects) {
+        self.place_races(now, effects);
+        for leases_a_thread in [1, 2] {
+            // A lease each in turn, so that scarce work is spread over the machines.
+            let mut hungry = workers.to_vec();
+            while !hungry.is_empty() {
+                hungry.retain(|&worker| self.serve_sweep(worker, leases_a_thread, now, effects));
+            }
+        }
+    }
+
+    fn serve_sweep(&mut self, id: WorkerId, leases_a_thread: usize, now: Duration, effects: &mut Effects) -> bool {
+        let Some(worker) = self.workers.get(&id) else { return false };
+        if worker.sweep_leases() >= leases_a_thread * worker.threads() {
+            return false;
+        }
+        let sweeps = self.active.values().filter(|campaign| campaign.record.race.is_none());
+        let offers = sweeps
+            .filter(|campaign| campaign.wants_workers() && worker.serves(campaign))
+            .filter_map(|campaign| Some((campaign, campaign.backlog.next_queue(&worker.hello)?)));
+        match offers
+            .min_by_key(|(campaign, _)| (Reverse(campaign.record.priority), campaign.held, campaign.served_nanos))
+        {
+            Some((campaign, queue)) if leases_a_thread == 1 || !campaign.backlog.is_slow(queue) => {
+                self.grant(id, campaign.record.id, queue, now, effects);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// A race takes every thread that no race has, and more where it needs them to run its members side by side.
+    fn place_races(&mut self, now: Duration, effects: &mut Effects) {
+        loop {
+            let races = self.active.values().filter(|race| race.record.race.is_some() && race.wants_workers());
+            let places = races.filter(|race| race.backlog.needs().next().is_some()).flat_map(|race| {
+                self.workers.iter().filter(|(_, worker)| worker.serves(race)).filter_map(move |(&id, worker)| {
+                    let load = worker.race_leases();
+                    let has_room = load < worker.threads() || race.held < race::at_once(race);
+                    let queue = has_room.then(|| race.backlog.next_queue(&worker.hello))??;
+                    Some((race.held, load * 1024 / worker.threads(), id, race.record.id, queue))
+                })
+            });
+            let Some((_, _, worker, race, queue)) = places.min() else { return };
+            self.grant(worker, race, queue, now, effects);
+        }
+    }
+
+    fn grant(&mut self, to: WorkerId, id: CampaignId, queue: usize, now: Duration, effects: &mut Effects) {
+        let (Some(worker), Some(campaign)) = (self.workers.get_mut(&to), self.active.get_mut(&id)) else { return };
+        let mut lease = campaign.backlog.cut(queue, &campaign.progress, self.threads);
+        let Some(first) = lease.pieces.first() else { return };
+        if lease.race {
+            campaign.started.insert(first.row(), now);
+        }
+        let grids = campaign.progress.definition().grids.len();
+        if worker.briefed.insert(id, grids) != Some(grids) {
+            effects.send(to, Body::Briefing(Briefing { campaign: id, definition: campaign.briefing.clone() }));
+            if let Some(race) = &campaign.record.race {
+                let news = News { campaign: id, formula: campaign.answer.clone(), lower_bound: race.lower_bound };
+                effects.send(to, Body::News(news));
+            }
+        }
+        worker.last_lease = worker.last_lease.wrapping_add(1);
+        (lease.id, lease.campaign) = (worker.last_lease, id);
+        campaign.held += 1;
+        effects.send(to, Body::Lease(lease.clone()));
+        let stage = if lease.race { Stage::AllStarted } else { Stage::Open };
+        worker.leases.insert(lease.id, Held { lease, stage });
+    }
+
+    /// Asks for runs that have not started, from one lease for each thread that has nothing to do.
+    pub(super) fn recall_for_idle_threads(&mut self, effects: &mut Effects) {
+        for (&id, campaign) in self.active.iter().filter(|(_, campaign)| campaign.wants_workers() && campaign.held > 0)
+        {
+            let takers = self.workers.values().filter(|worker| worker.idle_threads() > 0 && worker.serves(campaign));
+            let takers = takers.filter(|worker| campaign.backlog.all_needs().any(|need| need.is_met_by(&worker.hello)));
+            let idle: usize = takers.map(|worker| worker.idle_threads()).sum();
+            if idle == 0 {
+                continue;
+            }
+            let leases = self
+                .workers
+                .iter_mut()
+                .flat_map(|(&id, worker)| worker.leases.values_mut().map(move |held| (id, held)));
+            let mut leases: Vec<_> = leases.filter(|(_, held)| held.lease.campaign == id).collect();
+            let asked = leases.iter().filter(|(_, held)| held.stage == Stage::Recalled).count();
+            leases.retain(|(_, held)| held.stage == Stage::Open);
+            leases.sort_by_cached_key(|(_, held)| Reverse(held.lease.runs()));
+            for (worker, held) in leases.into_iter().take(idle.saturating_sub(asked)) {
+                held.stage = Stage::Recalled;
+                effects.send(worker, Body::Recall(Recall { lease: held.lease.id, all: false }));
+            }
+        }
+    }
+
+    /// Asks for every run of a paused campaign that has not started.
+    pub(super) fn recall_all(&mut self, campaign: CampaignId, effects: &mut Effects) {
+        for (&id, worker) in &self.workers {
+            for held in worker.leases.values().filter(|held| held.lease.campaign == campaign) {
+                effects.send(id, Body::Recall(Recall { lease: held.lease.id, all: true }));
+            }
+        }
+    }
+
+    /// Stops the leases whose campaign is over, and those whose runs were all finished elsewhere.
+    pub(super) fn revoke_useless_leases(&mut self, effects: &mut Effects) {
+        for (&id, worker) in &mut self.workers {
+            for held in worker.leases.values_mut().filter(|held| held.stage != Stage::Revoked) {
+                let campaign = self.active.get(&held.lease.campaign).filter(|campaign| !campaign.is_over());
+                let useful = campaign.is_some_and(|campaign| {
+                    let mut pieces = held.lease.pieces.iter().rev();
+                    pieces.any(|piece| !campaign.progress.missing_among(piece.row(), &piece.span().into()).is_empty())
+                });
+                if !useful {
+                    held.stage = Stage::Revoked;
+                    effects.send(id, Body::Revoke(held.lease.id));
+                }
+            }
+        }
+    }
+}
