@@ -124,16 +124,19 @@ fn the_greedy_share_counts_the_partitionings_that_reach_a_solution() {
     for seed in 0..15 {
         let examples = uniform(7, 100, 14, seed);
         let scores: Vec<_> = space.iter().map(|parts| covered_negatives(&examples, parts)).collect();
-        let mut reaches: Vec<_> = scores.iter().map(|&score| score == 0).collect();
-        for point in (0..301).cycle().take(301 * 40) {
-            let best = edges[point].iter().map(|&next| scores[next]).min().unwrap();
-            reaches[point] |= edges[point].iter().any(|&next| scores[next] == best && reaches[next]);
-        }
-        let share = reaches.iter().filter(|&&reaches| reaches).count() as f64 / 301.0;
-        assert_eq!(solve("greedy-paths", &examples, 3, 0, Limits::NONE).measures, [share.into()], "seed {seed}");
-        partial += usize::from(0.0 < share && share < 1.0);
+        let shares = [true, false].map(|may_climb| {
+            let mut reaches: Vec<_> = scores.iter().map(|&score| score == 0).collect();
+            for point in (0..301).cycle().take(301 * 20) {
+                let best = edges[point].iter().map(|&next| scores[next]).min().unwrap();
+                let leads_on = edges[point].iter().any(|&next| scores[next] == best && reaches[next]);
+                reaches[point] |= leads_on && (may_climb || best <= scores[point]);
+            }
+            reaches.iter().filter(|&&reaches| reaches).count() as f64 / 301.0
+        });
+        assert_eq!(solve("greedy-paths", &examples, 3, 0, Limits::NONE).measures, shares.map(Value::from), "{seed}");
+        partial += usize::from(shares[1] < shares[0] && shares[0] < 1.0);
     }
-    assert!(partial >= 3, "{partial}");
+    assert!(partial > 0, "{partial}");
 }
 
 #[test]

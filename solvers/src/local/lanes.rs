@@ -1,6 +1,6 @@
 //! Scores in vector lanes, and the uniform choice among the best of them.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::{mask64x8, prelude::*, u64x8};
 use problems::bits;
 use problems::rng::Rng;
 
@@ -46,17 +46,23 @@ pub fn bar_padding(scores: &mut [Block], used: usize) {
     }
 }
 
-/// Makes `set` the lanes that hold `value`.
+/// Makes `set` the lanes whose value lies within `span` above `low`.
 #[inline(always)]
-pub fn find_equal<S: Simd>(simd: S, blocks: &[Block], value: u64, set: &mut Vec<u64>) {
+pub fn find_within<S: Simd>(simd: S, blocks: &[Block], low: u64, span: u64, set: &mut Vec<u64>) {
     set.clear();
     for group in blocks.chunks(64 / LANES) {
         let mut word = 0;
-        for (index, block) in group.iter().enumerate() {
-            word |= u64x8::load_array_ref(simd, block).simd_eq(value).to_bitmask() << (index * LANES);
+        for block in group.iter().rev() {
+            word = word << LANES | (u64x8::load_array_ref(simd, block) - low).simd_le(span).to_bitmask();
         }
         set.push(word);
     }
+}
+
+/// The lanes of block number `index` that are in the set whose words `word` gives.
+#[inline(always)]
+pub fn lanes_in<S: Simd>(simd: S, index: usize, word: impl Fn(usize) -> u64) -> mask64x8<S> {
+    mask64x8::from_bitmask(simd, word(index * LANES / 64) >> (index * LANES % 64) & 0xff)
 }
 
 /// A uniform choice from the set with these `words`, which has `size` members, one at least.
@@ -108,7 +114,7 @@ impl Scores {
         if lowest == BARRED {
             return None;
         }
-        find_equal(simd, &self.blocks, lowest, &mut self.ties);
+        find_within(simd, &self.blocks, lowest, 0, &mut self.ties);
         Some(random_member(self.ties.iter().copied(), bits::count(&self.ties), rng))
     }
 }

@@ -1,8 +1,9 @@
 //! The study of Figure 5.1 of Rückert's thesis: from which partitionings can greedy moves reach a solution?
 //!
 //! The space is that of the thesis, the partitionings into exactly k parts. A greedy move goes to any neighbour with
-//! the fewest covered negatives, also where that is no improvement. Parts are numbered here, which repeats every
-//! partitioning k! times and leaves the share as it is.
+//! the fewest covered negatives. The thesis does not say whether it may go uphill from a local optimum, as GSAT does:
+//! `greedy_share` lets it, and `downhill_share` does not. Parts are numbered here, which repeats every partitioning
+//! k! times and leaves the shares as they are.
 
 use crate::complete::lgs;
 use crate::local::columns::{Columns, Literal};
@@ -14,7 +15,7 @@ pub const SOLVER: Solver = Solver {
     help: "Figure 5.1 of the thesis: the share of all partitionings from which greedy moves can reach a solution",
     complete: |_| true,
     cost_unit: "partitionings",
-    measures: &["greedy_share"],
+    measures: &["greedy_share", "downhill_share"],
     prepare: |_| Box::new(GreedyPaths),
     ..Solver::BASE
 };
@@ -31,8 +32,13 @@ impl Search for GreedyPaths {
         let (examples, k) = examples_and_k(problem);
         let space = Space::new(examples.positives.rows(), k)?;
         let scores = space.scores(examples, &mut run.budget)?;
-        let reaching = space.count_reaching(&scores, &mut run.budget)?;
-        run.measure("greedy_share", reaching as f64 / scores.iter().filter(|&&score| score != OUTSIDE).count() as f64);
+        let mut greedy = space.greedy_scores(&scores, &mut run.budget)?;
+        let size = scores.iter().filter(|&&score| score != OUTSIDE).count() as f64;
+        let reaching = space.count_reaching(&scores, greedy.clone(), &mut run.budget)?;
+        run.measure("greedy_share", reaching as f64 / size);
+        greedy.iter_mut().zip(&scores).filter(|(next, own)| **next > **own).for_each(|(next, _)| *next = OUTSIDE);
+        let descending = space.count_reaching(&scores, greedy, &mut run.budget)?;
+        run.measure("downhill_share", descending as f64 / size);
         let Some(solution) = scores.iter().position(|&score| score == 0) else { return Ok(Verdict::Insoluble) };
         let mut parts = vec![0; space.k];
         space.fill_parts(solution, &mut parts);
@@ -117,18 +123,21 @@ impl Space {
         Ok(covers)
     }
 
-    /// The points with a greedy path to a solution, counted by walking back from the solutions.
-    fn count_reaching(&self, scores: &[u32], budget: &mut Budget) -> Result<usize, Stop> {
-        // The score of the greedy moves from each point that is yet to be reached.
+    /// For each point, the score that its greedy moves lead to. A solution has no move.
+    fn greedy_scores(&self, scores: &[u32], budget: &mut Budget) -> Result<Vec<u32>, Stop> {
         let mut greedy = vec![OUTSIDE; self.points];
-        let mut reached = Vec::new();
         for (point, &score) in scores.iter().enumerate().filter(|&(_, &score)| score != OUTSIDE) {
             budget.spend()?;
-            match score {
-                0 => reached.push(point),
-                _ => greedy[point] = self.neighbours(point).map(|next| scores[next]).min().unwrap_or(OUTSIDE),
+            if score > 0 {
+                greedy[point] = self.neighbours(point).map(|next| scores[next]).min().unwrap_or(OUTSIDE);
             }
         }
+        Ok(greedy)
+    }
+
+    /// The points whose `greedy` moves can reach a solution, counted by walking back from the solutions.
+    fn count_reaching(&self, scores: &[u32], mut greedy: Vec<u32>, budget: &mut Budget) -> Result<usize, Stop> {
+        let mut reached: Vec<_> = (0..self.points).filter(|&point| scores[point] == 0).collect();
         let mut count = 0;
         while let Some(point) = reached.pop() {
             budget.poll()?;

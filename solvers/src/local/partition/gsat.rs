@@ -6,7 +6,7 @@
 use super::state::{Moving, Partitioning, Transfer};
 use crate::complete::lgs;
 use crate::local::driver::{self, MoveRule, Noise};
-use crate::local::lanes::{BARRED, Block, LANES, Scores, bar_padding};
+use crate::local::lanes::{BARRED, Block, LANES, Scores, lanes_in};
 use crate::local::{LOCAL, TABU, limit_memory, noise, starting_noise};
 use crate::simd::dispatch;
 use crate::{Run, Search, Solver, Stop, Verdict, examples_and_k};
@@ -130,10 +130,9 @@ impl BestTransfer {
         let (blocks, positives) = (state.blocks(), state.part_of.len());
         self.scores.blocks.fill([0; LANES]);
         for word in 0..state.covered.len() {
-            for (positive, staying) in self.staying.as_flattened_mut()[..positives].iter_mut().enumerate() {
-                *staying = state.covered_without(positive, word);
-            }
-            for (part, scores) in self.scores.blocks.chunks_exact_mut(blocks).enumerate() {
+            state.covered_without(simd, word, &mut self.staying);
+            for part in 0..state.k {
+                let scores = &mut self.scores.blocks[part * blocks..][..blocks];
                 for ((score, joined), staying) in scores.iter_mut().zip(state.toggled(part, word)).zip(&self.staying) {
                     let covered = u64x8::load_array_ref(simd, joined) | u64x8::load_array_ref(simd, staying);
                     let mut weight = u64x8::splat(simd, 0);
@@ -144,12 +143,15 @@ impl BestTransfer {
                 }
             }
         }
-        self.scores.blocks.chunks_exact_mut(blocks).for_each(|scores| bar_padding(scores, positives));
-        let scores = self.scores.blocks.as_flattened_mut();
-        for (positive, &part) in state.part_of.iter().enumerate() {
-            scores[part * blocks * LANES + positive] = BARRED;
-            if self.tenure > 0 && state.ages.is_tabu(positive, step, self.tenure) {
-                (0..state.k).for_each(|part| scores[part * blocks * LANES + positive] = BARRED);
+        for part in 0..state.k {
+            let (scores, members) = (&mut self.scores.blocks[part * blocks..][..blocks], state.members(part));
+            for (index, score) in scores.iter_mut().enumerate() {
+                let is_no_move = lanes_in(simd, index, |word| members[word] | !bits::word_mask(positives, word));
+                is_no_move.select(u64x8::splat(simd, BARRED), u64x8::load_array_ref(simd, score)).store_array(score);
+            }
+            if self.tenure > 0 {
+                let tabu = (0..positives).filter(|&positive| state.ages.is_tabu(positive, step, self.tenure));
+                tabu.for_each(|positive| scores.as_flattened_mut()[positive] = BARRED);
             }
         }
     }

@@ -1,9 +1,9 @@
 //! A partitioning of the positives, with the negatives that the lgg of each part covers, now and after any one move.
 
-use crate::local::columns::{Columns, Literal, intersect};
+use crate::local::columns::{Columns, Literal};
 use crate::local::driver::{Ages, State};
-use crate::local::lanes::{Block, LANES, blocks_for, find_equal};
-use fearless_simd::{mask64x8, prelude::*, u64x8};
+use crate::local::lanes::{Block, LANES, blocks_for, find_within, lanes_in};
+use fearless_simd::{prelude::*, u64x8};
 use problems::{Examples, bits};
 
 /// A positive, and the part that it moves to.
@@ -73,12 +73,24 @@ impl Partitioning {
         &self.toggled[(part * self.covered.len() + word) * self.blocks()..][..self.blocks()]
     }
 
-    /// One word of the negatives that stay covered when `positive` leaves its part.
+    /// The positives in `part`.
     #[inline(always)]
-    pub fn covered_without(&self, positive: usize, word: usize) -> u64 {
-        let part = self.part_of[positive];
-        let by_others = self.covered_twice[word] | self.covered[word] & !self.covers[part * self.covered.len() + word];
-        by_others | self.toggled(part, word).as_flattened()[positive]
+    pub fn members(&self, part: usize) -> &[u64] {
+        &self.members[part * self.positives.words()..][..self.positives.words()]
+    }
+
+    /// Gives each positive's lane one word of the negatives that stay covered when it leaves its part.
+    #[inline(always)]
+    pub fn covered_without<S: Simd>(&self, simd: S, word: usize, lanes: &mut [Block]) {
+        for part in 0..self.k {
+            let (members, cover) = (self.members(part), self.covers[part * self.covered.len() + word]);
+            let by_others = self.covered_twice[word] | self.covered[word] & !cover;
+            for (index, (block, toggled)) in lanes.iter_mut().zip(self.toggled(part, word)).enumerate() {
+                let staying = u64x8::load_array_ref(simd, toggled) | by_others;
+                let is_member = lanes_in(simd, index, |word| members[word]);
+                is_member.select(staying, u64x8::load_array_ref(simd, block)).store_array(block);
+            }
+        }
     }
 
     #[inline(always)]
@@ -94,25 +106,25 @@ impl Partitioning {
         let members = &self.members[part * self.positives.words()..][..self.positives.words()];
         let cover = &mut self.covers[part * words..][..words];
         let toggled = &mut self.toggled[part * words * blocks..][..words * blocks];
-        for ((cover, row), &all) in cover.iter_mut().zip(toggled.chunks_exact_mut(blocks)).zip(&self.negatives.all) {
-            *cover = all;
-            row.fill([all; LANES]);
+        for (word, &all) in self.negatives.all.iter().enumerate() {
+            cover[word] = all;
+            toggled[word * blocks..][..blocks].fill([all; LANES]);
         }
         self.positives.count_true(simd, members, &mut self.true_counts);
         let size = bits::count(members) as u64;
-        for (value, violators) in [(false, 0), (true, 0), (false, 1), (true, 1)] {
-            let trues = if value { size.wrapping_sub(violators) } else { violators };
-            find_equal(simd, &self.true_counts, trues, &mut self.found_vars);
+        for (value, fewest_trues) in [(false, 0), (true, size.wrapping_sub(1))] {
+            find_within(simd, &self.true_counts, fewest_trues, 1, &mut self.found_vars);
             for var in bits::ones(&self.found_vars).take_while(|&var| var < vars) {
                 let literal = Literal::new(var, value);
                 let (kept, passing) = (self.positives.satisfiers(literal), self.negatives.satisfiers(literal));
-                if violators == 0 {
-                    intersect(cover, passing);
-                    intersect_lanes(simd, toggled, blocks, kept, passing);
-                } else {
-                    let violator = first_outside(members, kept);
-                    for (row, passing) in toggled.chunks_exact_mut(blocks).zip(passing) {
-                        row.as_flattened_mut()[violator] &= passing;
+                // All ones or all zeros, since a branch on it would be a coin toss.
+                let in_lgg = u64::from(self.true_counts.as_flattened()[var] != u64::from(value) * size).wrapping_sub(1);
+                for (word, &passing) in passing.iter().enumerate() {
+                    cover[word] &= passing | !in_lgg;
+                    for (index, block) in toggled[word * blocks..][..blocks].iter_mut().enumerate() {
+                        let has_it = lanes_in(simd, index, |word| kept[word] & in_lgg | members[word] & !kept[word]);
+                        let before = u64x8::load_array_ref(simd, block);
+                        has_it.select(before & passing, before).store_array(block);
                     }
                 }
             }
@@ -133,25 +145,6 @@ impl Partitioning {
             self.best.1 = self.errors;
         }
     }
-}
-
-/// Intersects the set in each of `lanes` with `set`. A row of `blocks` blocks holds one word of every lane's set.
-#[inline(always)]
-fn intersect_lanes<S: Simd>(simd: S, rows: &mut [Block], blocks: usize, lanes: &[u64], set: &[u64]) {
-    for (row, &word) in rows.chunks_exact_mut(blocks).zip(set) {
-        for (index, block) in row.iter_mut().enumerate() {
-            let chosen = mask64x8::from_bitmask(simd, lanes[index * LANES / 64] >> (index * LANES % 64) & 0xff);
-            let before = u64x8::load_array_ref(simd, block);
-            chosen.select(before & word, before).store_array(block);
-        }
-    }
-}
-
-#[inline(always)]
-fn first_outside(set: &[u64], other: &[u64]) -> usize {
-    let mut outside = set.iter().zip(other).map(|(set, other)| set & !other).enumerate();
-    let (index, word) = outside.find(|&(_, word)| word != 0).expect("one member is outside");
-    index * 64 + word.trailing_zeros() as usize
 }
 
 /// A partitioning on one code path.
