@@ -9,7 +9,7 @@ pub mod restarts;
 mod sample;
 pub mod tail;
 
-pub(crate) use clustered::Clustered;
+pub use clustered::Clustered;
 pub use costs::Costs;
 pub use sample::{Sample, Step, Survival};
 

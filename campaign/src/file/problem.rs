@@ -148,6 +148,10 @@ fn files(section: &Section, expand: &mut Expand) -> Result<Vec<Cells>, Fault> {
         let pattern = parse_scalar("paths", path, |text| Ok(text.to_owned()))?;
         found.extend(expand(&pattern, &options).map_err(|message| Fault::at(path.span(), message))?);
     }
+    if let Some(depth) = options.chess {
+        // One table gives a different instance at each depth, and rows are told apart by name.
+        found.iter_mut().for_each(|(_, file)| file.name = format!("{}:chess={depth}", file.name).into());
+    }
     found.sort_by(|a, b| a.1.cmp(&b.1));
     found.dedup();
     let mut products = Vec::new();
@@ -167,15 +171,13 @@ fn files(section: &Section, expand: &mut Expand) -> Result<Vec<Cells>, Fault> {
 
 /// The keys that say how to read a table are those of [`ReadOptions`].
 fn read_options(section: &Section) -> Result<ReadOptions, Fault> {
-    let serde_json::Value::Object(mut options) = json!(ReadOptions::default()) else { unreachable!("it is a struct") };
-    let own = ["family", "label", "paths", K.name];
-    let keys: Vec<String> = options.keys().cloned().collect();
-    section.allow("`files` key", own.into_iter().chain(keys.iter().map(String::as_str)))?;
-    let mut read = ReadOptions::default();
-    for (key, node) in keys.iter().filter_map(|key| Some((key, section.get(key)?))) {
-        options[key] = match (&options[key], node.get_ref()) {
-            (serde_json::Value::Array(_), _) => json!(section.list(key, |text| Ok(text.to_owned()))?),
-            (serde_json::Value::Bool(_), DeValue::Boolean(flag)) => json!(flag),
+    section.allow("`files` key", ["family", "label", "paths", K.name].into_iter().chain(ReadOptions::KEYS))?;
+    let (mut options, mut read) = (json!({}), ReadOptions::default());
+    for (key, node) in ReadOptions::KEYS.into_iter().filter_map(|key| Some((key, section.get(key)?))) {
+        options[key] = match node.get_ref() {
+            DeValue::Array(_) => json!(section.list(key, |text| Ok(text.to_owned()))?),
+            DeValue::Boolean(flag) => json!(flag),
+            DeValue::Integer(_) => parse_scalar(key, node, |text| Ok(text.parse().unwrap_or_else(|_| json!(text))))?,
             _ => json!(parse_scalar(key, node, |text| Ok(text.to_owned()))?),
         };
         read =
