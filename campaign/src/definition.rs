@@ -2,7 +2,6 @@
 
 use crate::crossing::Search;
 use crate::{Cell, Cells, File, Origin};
-use problems::Kind;
 use problems::text::{grouped, quote};
 use serde::{Deserialize, Serialize};
 use solvers::{Limits, Spec};
@@ -184,6 +183,7 @@ impl Grid {
         let mode_fits = match self.mode {
             Mode::OnlySoluble { screening, .. } => earlier.get(screening).is_some_and(|grid| grid.cells == self.cells),
             Mode::Critical { axis, .. } => axis < self.cells.axes.len(),
+            Mode::Race { .. } => earlier.is_empty() && (self.cells.count(), self.instances, self.runs) == (1, 1, 1),
             _ => true,
         };
         let declared = self.cells.origin.parameters();
@@ -287,16 +287,6 @@ impl Definition {
             self.grids.push(grid);
             self.grids.len() - 1
         })
-    }
-
-    /// The grid of a race.
-    pub fn race(&self) -> Option<&Grid> {
-        self.grids.first().filter(|grid| matches!(grid.mode, Mode::Race { .. }))
-    }
-
-    /// Whether it is a race for the fewest terms, whose members share their formulas and bounds.
-    pub fn minimizes(&self) -> bool {
-        self.race().is_some_and(|race| race.cells.origin.kind() == Kind::Examples && race.cells.cell(0).k().is_none())
     }
 
     /// Every file of every grid, perhaps with repeats.

@@ -43,10 +43,6 @@ impl Record {
 pub struct RaceRecord {
     /// Its start, since 1970.
     pub started: Duration,
-    /// The parts of a proof that found nothing.
-    pub parts_exhausted: usize,
-    /// The steps of those parts.
-    pub parts_cost: u64,
     /// The terms of the best formula of a minimizing race.
     pub terms: Option<u64>,
     /// The best lower bound of a minimizing race.
@@ -60,9 +56,11 @@ pub struct RaceRecord {
 pub struct Verdict {
     /// The name of a run's status.
     pub status: String,
+    /// Why it is unknown; else empty.
+    pub reason: String,
     /// The variant that ended it.
     pub winner: Option<u32>,
-    /// The winner's steps, or those of all parts.
+    /// The winner's steps, or else those of all members that ended.
     pub cost: u64,
     /// The wall time from the start.
     pub after: Duration,

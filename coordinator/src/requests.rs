@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::record::{CampaignId, Record};
-use crate::scheduler::Event;
+use crate::scheduler::{Event, RaceHistory};
 use crate::store::StoreError;
 use crate::store::transfer::Imported;
 use campaign::{Definition, Progress};
@@ -62,13 +62,18 @@ impl Engine {
         let snapshot = self.store.snapshot(record.id)?;
         let definition = extended.map_or(snapshot.definition.clone(), Arc::new);
         let progress = snapshot.progress(definition).inspect_err(|error| self.store.note_damage(error))?;
-        let answer = self.store.files.answer(record.id)?;
-        let effects = self.scheduler.open(record, progress, answer, self.now());
+        let effects = self.scheduler.open(record, progress, snapshot.race_history()?, self.now());
         self.perform(effects);
         Ok(())
     }
 
-    pub fn submit(&mut self, definition: Definition, priority: Option<i32>) -> Result<Submitted, Status> {
+    /// Queues a campaign, which gets `id` if it is new.
+    pub fn submit(
+        &mut self,
+        id: CampaignId,
+        definition: Definition,
+        priority: Option<i32>,
+    ) -> Result<Submitted, Status> {
         let contents: BTreeSet<_> = definition.files().map(|file| file.content).collect();
         let missing = contents.into_iter().filter(|&content| !self.store.files.has_instance(content));
         let missing_contents: Vec<Vec<u8>> = missing.map(|content| content.0.into()).collect();
@@ -76,13 +81,16 @@ impl Engine {
             return Ok(Submitted { missing_contents, status: None });
         }
         let name = definition.name.clone();
-        if self.record(&name).is_ok() {
+        if self.scheduler.records().any(|record| record.id == id) {
+            // A client has repeated its request.
+        } else if self.record(&name).is_ok() {
             self.submit_again(&definition, priority)?;
         } else {
-            let record = Record { priority: priority.unwrap_or(0), ..Record::new(new_id(), &definition, self.now()) };
+            let record = Record { priority: priority.unwrap_or(0), ..Record::new(id, &definition, self.now()) };
             self.store.files.write_definition(record.id, &definition).map_err(StoreError::from)?;
             tracing::info!(campaign = name, "queued");
-            let effects = self.scheduler.open(record, Progress::new(Arc::new(definition)), None, self.now());
+            let effects =
+                self.scheduler.open(record, Progress::new(Arc::new(definition)), RaceHistory::default(), self.now());
             self.perform(effects);
         }
         Ok(Submitted { missing_contents, status: Some(self.status(&name)?) })
@@ -92,10 +100,6 @@ impl Engine {
         self.settle()?;
         let stored = self.record(&again.name)?;
         let definition = self.store.files.definition(stored.id)?;
-        // The same race is a client that repeats its request.
-        if definition.race().is_some() && definition == *again {
-            return Ok(());
-        }
         let extended = definition.extended(again).map_err(Status::failed_precondition)?;
         let state = if extended.is_none() && stored.state == State::Done { State::Done } else { State::Running };
         let record = Record { state, priority: priority.unwrap_or(stored.priority), ..stored.clone() };

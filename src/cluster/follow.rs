@@ -17,9 +17,9 @@ const LOG_PAUSES: (Duration, Duration) = (Duration::from_secs(1), Duration::from
 
 impl Session {
     /// A campaign's status, as soon as it has news or after a moment. It outlasts a restart of the coordinator.
-    pub fn await_status(&self, name: &str, interrupt: &Control) -> anyhow::Result<CampaignStatus> {
+    pub fn await_status(&self, name: &str, keep_waiting: &dyn Fn() -> bool) -> anyhow::Result<CampaignStatus> {
         let request = StatusRequest { name: Some(name.into()), wait_ms: REFRESH.as_millis() as u32 };
-        let reply = self.call_until_answered(interrupt, async |mut client| client.status(request.clone()).await)?;
+        let reply = self.call_until_answered(keep_waiting, async |mut client| client.status(request.clone()).await)?;
         Ok(reply.into_inner().campaigns.pop().unwrap_or_default())
     }
 
@@ -34,7 +34,7 @@ impl Session {
         let bar = ProgressBar::no_length().with_style(style).with_prefix(printable(&status.name).into_owned());
         let (mut pause, mut logged) = (LOG_PAUSES.0, Instant::now());
         while !status.state().has_ended() && !interrupt.is_cancelled() && !stop(&status) {
-            status = self.await_status(&status.name, interrupt)?;
+            status = self.await_status(&status.name, &|| !interrupt.is_cancelled())?;
             status.runs_total.into_iter().for_each(|total| bar.set_length(total));
             bar.set_position(status.runs_done);
             bar.set_message(progress(&status));

@@ -43,6 +43,10 @@ impl LocalStore {
         Ok(())
     }
 
+    pub fn is_held_here(&self) -> bool {
+        matches!(*self.own.lock().unwrap(), Ok(Some(_)))
+    }
+
     /// Lets go of the store, and says whether this process held it.
     pub fn release(&self) -> bool {
         self.own.lock().unwrap().as_mut().is_ok_and(|own| own.take().is_some())

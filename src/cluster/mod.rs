@@ -5,6 +5,7 @@ pub mod control;
 pub mod estimate;
 pub mod follow;
 mod local;
+pub mod race;
 mod reading;
 mod session;
 mod target;

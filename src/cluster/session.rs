@@ -5,7 +5,6 @@ use coordinator::Folder;
 use proto::access::{Access, Role};
 use proto::v1::Chunk;
 use proto::{Backoff, CampaignsClient, Connection};
-use solvers::Control;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -57,6 +56,11 @@ impl Session {
         self.local_store().is_some_and(|store| store.release())
     }
 
+    /// Whether this process serves the store itself.
+    pub(super) fn holds_store(&self) -> bool {
+        self.local_store().is_some_and(|store| store.is_held_here())
+    }
+
     fn client(&self) -> Result<CampaignsClient, Status> {
         let mut connection = self.connection.lock().unwrap();
         if let Some(open) = &*connection {
@@ -77,10 +81,10 @@ impl Session {
         self.repeat(request, |_, failing_for| failing_for < patience)
     }
 
-    /// Like [`Session::call`], but outlasts any absence of the coordinator, unless `interrupt` is cancelled.
+    /// Like [`Session::call`], but outlasts any absence of the coordinator, as long as it should `keep_waiting`.
     pub fn call_until_answered<T>(
         &self,
-        interrupt: &Control,
+        keep_waiting: &dyn Fn() -> bool,
         request: impl AsyncFnMut(CampaignsClient) -> Result<T, Status>,
     ) -> anyhow::Result<T> {
         let mut told = false;
@@ -88,7 +92,7 @@ impl Session {
             if failing_for > REMOTE_PATIENCE && !std::mem::replace(&mut told, true) {
                 eprintln!("{}; waiting for it", proto::explain(failure));
             }
-            !interrupt.is_cancelled()
+            keep_waiting()
         })
     }
 

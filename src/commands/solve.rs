@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Shown::of_file(&loaded, &spec, &finish).conclude(args.output, &[])
 }
 
-fn admit(spec: &Spec, problem: Problem) -> Result<(), String> {
+pub fn admit(spec: &Spec, problem: Problem) -> Result<(), String> {
     let kind = problem.instance.kind();
     spec.admits(kind, true)?;
     match (problem.instance, problem.k) {

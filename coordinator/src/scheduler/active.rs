@@ -1,14 +1,14 @@
 //! A campaign that can still gain outcomes.
 
+use super::Change;
 use super::backlog::Backlog;
+use super::race::{Race, RaceHistory};
 use super::rate::Rate;
-use super::{Change, race};
 use crate::record::Record;
 use bytes::Bytes;
 use campaign::block::blocks;
-use campaign::{Fresh, Malformed, Progress, RowId};
+use campaign::{Fresh, Malformed, Progress};
 use proto::v1::{Answer, State};
-use rustc_hash::FxHashMap;
 use std::time::Duration;
 
 pub struct Active {
@@ -22,31 +22,25 @@ pub struct Active {
     /// The CPU time that it has had since the latest campaign started.
     pub served_nanos: u64,
     pub rate: Rate,
-    /// When each member of a race was handed out.
-    pub started: FxHashMap<RowId, Duration>,
-    /// A race's answer, or its best formula.
-    pub answer: Option<Answer>,
+    pub race: Option<Race>,
     /// What the store does not have yet.
     pub fresh: Fresh,
-    pub answer_is_fresh: bool,
     stored: Option<Record>,
 }
 
 impl Active {
     /// `progress` holds what is stored, and has not planned yet.
-    pub fn new(record: Record, progress: Progress, answer: Option<Answer>, now: Duration) -> Self {
+    pub fn new(record: Record, progress: Progress, history: RaceHistory, now: Duration) -> Self {
         let mut active = Self {
             backlog: Backlog::new(progress.definition()),
             briefing: progress.definition().to_json().into(),
+            race: record.race.clone().and_then(|race| Race::new(progress.definition(), race, history, now)),
             record,
             progress,
             held: 0,
             served_nanos: 0,
             rate: Rate::new(now),
-            started: FxHashMap::default(),
-            answer,
             fresh: Fresh::default(),
-            answer_is_fresh: false,
             stored: None,
         };
         active.plan(now);
@@ -68,8 +62,8 @@ impl Active {
         let mut accepted = 0;
         for block in blocks(bytes) {
             let block = block?;
-            let (runs, nanos) = match self.record.race {
-                Some(_) => race::accept(self, &block, answer, now)?,
+            let (runs, nanos) = match &mut self.race {
+                Some(race) => race.accept((&block, answer), (&mut self.progress, &mut self.fresh), now)?,
                 None => self.progress.accept(&block, &mut self.fresh)?,
             };
             if runs > 0 {
@@ -91,8 +85,18 @@ impl Active {
         });
         let counts = self.progress.counts();
         (self.record.done, self.record.failed, self.record.total) = (counts.done, counts.failed, self.progress.total());
-        if self.record.race.is_some() {
-            race::review(self, now);
+        if let Some(race) = &mut self.race {
+            if self.record.state == State::Cancelled {
+                race.give_up("cancelled", now);
+            }
+            let losers_are_late = race.review(now);
+            if race.record.verdict.is_some() {
+                self.record.total = Some(counts.done);
+                if self.record.state == State::Running && (self.held == 0 || losers_are_late) {
+                    self.record.state = State::Done;
+                }
+            }
+            self.record.race = Some(race.record.clone());
         } else if counts.missing == 0 {
             self.record.state = State::Done;
         }
@@ -114,7 +118,7 @@ impl Active {
             record: self.stored.insert(self.record.clone()).clone(),
             sound: self.fresh.sound.take(),
             failed: self.fresh.failed.take(),
-            answer: self.answer.clone().filter(|_| std::mem::take(&mut self.answer_is_fresh)),
+            answer: self.race.as_mut().and_then(Race::take_fresh_answer),
         })
     }
 }

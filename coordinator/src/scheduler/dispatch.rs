@@ -1,7 +1,7 @@
 //! Who gets which lease, and who is asked to give runs back.
 
 use super::worker::{Held, Stage, WorkerId};
-use super::{Effects, Scheduler, race};
+use super::{Effects, Scheduler};
 use crate::record::CampaignId;
 use proto::v1::order::Body;
 use proto::v1::{Briefing, News, Recall};
@@ -48,7 +48,8 @@ impl Scheduler {
             let places = races.filter(|race| race.backlog.needs().next().is_some()).flat_map(|race| {
                 self.workers.iter().filter(|(_, worker)| worker.serves(race)).filter_map(move |(&id, worker)| {
                     let load = worker.race_leases();
-                    let has_room = load < worker.threads() || race.held < race::at_once(race);
+                    let has_room =
+                        load < worker.threads() || race.race.as_ref().is_some_and(|it| race.held < it.at_once);
                     let queue = has_room.then(|| race.backlog.next_queue(&worker.hello))??;
                     Some((race.held, load * 1024 / worker.threads(), id, race.record.id, queue))
                 })
@@ -62,14 +63,14 @@ impl Scheduler {
         let (Some(worker), Some(campaign)) = (self.workers.get_mut(&to), self.active.get_mut(&id)) else { return };
         let mut lease = campaign.backlog.cut(queue, &campaign.progress, self.threads);
         let Some(first) = lease.pieces.first() else { return };
-        if lease.race {
-            campaign.started.insert(first.row(), now);
+        if let Some(race) = &mut campaign.race {
+            race.handed_out.insert(first.row(), now);
         }
         let grids = campaign.progress.definition().grids.len();
         if worker.briefed.insert(id, grids) != Some(grids) {
             effects.send(to, Body::Briefing(Briefing { campaign: id, definition: campaign.briefing.clone() }));
-            if let Some(race) = &campaign.record.race {
-                let news = News { campaign: id, formula: campaign.answer.clone(), lower_bound: race.lower_bound };
+            if let Some(race) = &campaign.race {
+                let news = News { campaign: id, formula: race.answer.clone(), lower_bound: race.record.lower_bound };
                 effects.send(to, Body::News(news));
             }
         }

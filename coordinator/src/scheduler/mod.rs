@@ -11,6 +11,7 @@ mod rate;
 mod status;
 mod worker;
 
+pub use race::RaceHistory;
 pub use worker::WorkerId;
 
 use crate::record::{CampaignId, Record};
@@ -124,8 +125,8 @@ impl Scheduler {
     }
 
     /// Starts a campaign, or starts it anew. `progress` has recorded every outcome of all commits, and not planned.
-    pub fn open(&mut self, record: Record, progress: Progress, answer: Option<Answer>, now: Duration) -> Effects {
-        let (id, mut campaign) = (record.id, Active::new(record, progress, answer, now));
+    pub fn open(&mut self, record: Record, progress: Progress, history: RaceHistory, now: Duration) -> Effects {
+        let (id, mut campaign) = (record.id, Active::new(record, progress, history, now));
         for held in self.workers.values().flat_map(|worker| worker.leases.values()) {
             if held.lease.campaign == id {
                 campaign.backlog.adopt(&held.lease);
@@ -278,8 +279,10 @@ impl Scheduler {
     }
 
     fn on_news(&mut self, news: &News, effects: &mut Effects) {
-        let Some(campaign) = self.active.get_mut(&news.campaign) else { return };
-        if race::share(campaign, news.formula.as_ref(), news.lower_bound) {
+        let Some(race) = self.active.get_mut(&news.campaign).and_then(|campaign| campaign.race.as_mut()) else {
+            return;
+        };
+        if race.share(news.formula.as_ref(), news.lower_bound) {
             let members = self.workers.iter().filter(|(_, worker)| worker.briefed.contains_key(&news.campaign));
             members.for_each(|(&id, _)| effects.send(id, Body::News(news.clone())));
         }

@@ -1,114 +1,153 @@
-//! The rules that end a race.
+//! What a race has that a sweep has not: a judge, an answer and a timeline.
 
-use super::active::Active;
-use crate::record::Verdict;
+use crate::record::{RaceRecord, Verdict};
 use campaign::block::{Block, BlockWriter};
-use campaign::{Malformed, Mode, Outcome};
-use proto::v1::{Answer, State};
+use campaign::{Definition, Fresh, Malformed, Outcome, Progress, RowId, TIMELINE};
+use proto::v1::Answer;
+use rustc_hash::FxHashMap;
+use solvers::race::{Judge, Ruling};
 use solvers::{Finish, Status};
 use std::time::Duration;
 
 /// How long a decided race waits for its losers to report how far they came.
 const LOSERS_GRACE: Duration = Duration::from_secs(1);
 
-/// How many members must run at the same time.
-pub fn at_once(race: &Active) -> usize {
-    if let Mode::Race { at_once, .. } = race.progress.definition().grids[0].mode { at_once } else { 0 }
+/// What is stored of a race, beside its record.
+#[derive(Debug, Default)]
+pub struct RaceHistory {
+    /// Its answer, or its best formula.
+    pub answer: Option<Answer>,
+    /// The members that have ended.
+    pub outcomes: Vec<(RowId, Outcome)>,
 }
 
-fn since_start(race: &Active, moment: Duration) -> Duration {
-    moment.saturating_sub(race.record.race.as_ref().map_or(moment, |record| record.started))
+pub struct Race {
+    pub record: RaceRecord,
+    /// How many members must run at the same time.
+    pub at_once: usize,
+    pub answer: Option<Answer>,
+    answer_is_fresh: bool,
+    /// When each running member was handed out.
+    pub handed_out: FxHashMap<RowId, Duration>,
+    judge: Judge,
+    timeout: Option<Duration>,
+    minimizes: bool,
+    total_cost: u64,
 }
 
-/// Takes a member's outcome, with its place on the race's timeline, and returns its number and CPU time.
-pub fn accept(
-    race: &mut Active,
-    block: &Block,
-    answer: Option<&Answer>,
-    now: Duration,
-) -> Result<(u64, u64), Malformed> {
-    let mut outcome = block.only_outcome()?;
-    if race.progress.missing_among(block.row, &block.runs()).is_empty() {
-        return Ok((0, 0));
+impl Race {
+    pub fn new(definition: &Definition, record: RaceRecord, history: RaceHistory, now: Duration) -> Option<Self> {
+        let (plan, timeout) = definition.race_plan()?;
+        let mut race = Self {
+            record,
+            at_once: plan.at_once,
+            answer: history.answer,
+            answer_is_fresh: false,
+            handed_out: FxHashMap::default(),
+            judge: Judge::new(&plan),
+            timeout,
+            minimizes: definition.minimizes(),
+            total_cost: 0,
+        };
+        for (member, outcome) in history.outcomes {
+            race.hear(member, &outcome, race.answer.clone().as_ref(), now);
+        }
+        Some(race)
     }
-    if outcome.status == Status::Soluble && answer.is_none() {
-        return Err(Malformed);
-    }
-    let started = race.started.remove(&block.row).unwrap_or(now.saturating_sub(Duration::from_nanos(outcome.nanos)));
-    let timeline = [started, now].map(|moment| since_start(race, moment).as_secs_f64().into());
-    let measures = race.progress.definition().variant(block.row).measures.len();
-    outcome.measures.resize(measures.saturating_sub(timeline.len()), problems::Value::Null);
-    outcome.measures.extend(timeline);
 
-    let mut writer = BlockWriter::default();
-    writer.push(block.row, &outcome);
-    let accepted = race.progress.accept(&Block::read(&writer.take())?, &mut race.fresh)?;
-    if !race.is_over() {
-        judge(race, block.row.0 as u32, &outcome, answer, now);
+    /// The answer, if the store does not have it yet.
+    pub fn take_fresh_answer(&mut self) -> Option<Answer> {
+        std::mem::take(&mut self.answer_is_fresh).then(|| self.answer.clone())?
     }
-    Ok(accepted)
-}
 
-fn judge(race: &mut Active, member: u32, outcome: &Outcome, answer: Option<&Answer>, now: Duration) {
-    let definition = race.progress.definition().clone();
-    let Mode::Race { parts, .. } = &definition.grids[0].mode else { return };
-    if outcome.status == Status::Soluble && definition.minimizes() {
-        share(race, answer, 0);
-    } else if outcome.status.is_decided() {
-        (race.answer, race.answer_is_fresh) = (answer.cloned(), true);
-        decide(race, outcome.status, Some(member), outcome.cost, now);
-    } else if let Some(record) = &mut race.record.race
-        && outcome.reason == Finish::EXHAUSTED
-        && parts.contains(&(member as usize))
-    {
-        record.parts_exhausted += 1;
-        record.parts_cost = record.parts_cost.saturating_add(outcome.cost);
-        if record.parts_exhausted == parts.len() {
-            let cost = record.parts_cost;
-            decide(race, Status::Insoluble, None, cost, now);
+    fn since_start(&self, moment: Duration) -> Duration {
+        moment.saturating_sub(self.record.started)
+    }
+
+    /// Takes a member's outcome, with its place on the timeline, as [`Progress::accept`] does.
+    pub fn accept(
+        &mut self,
+        (block, answer): (&Block, Option<&Answer>),
+        (progress, fresh): (&mut Progress, &mut Fresh),
+        now: Duration,
+    ) -> Result<(u64, u64), Malformed> {
+        let mut outcome = block.only_outcome()?;
+        if progress.missing_among(block.row, &block.runs()).is_empty() {
+            return Ok((0, 0));
+        }
+        if outcome.status == Status::Soluble && answer.is_none() {
+            return Err(Malformed);
+        }
+        let started =
+            self.handed_out.remove(&block.row).unwrap_or(now.saturating_sub(Duration::from_nanos(outcome.nanos)));
+        let measures = progress.definition().variant(block.row).measures.len();
+        outcome.measures.resize(measures.saturating_sub(TIMELINE.len()), problems::Value::Null);
+        outcome.measures.extend([started, now].map(|moment| self.since_start(moment).as_secs_f64().into()));
+        self.hear(block.row, &outcome, answer, now);
+
+        let mut writer = BlockWriter::default();
+        writer.push(block.row, &outcome);
+        progress.accept(&Block::read(&writer.take())?, fresh)
+    }
+
+    fn hear(&mut self, member: RowId, outcome: &Outcome, answer: Option<&Answer>, now: Duration) {
+        if self.record.verdict.is_some() {
+            return;
+        }
+        self.total_cost = self.total_cost.saturating_add(outcome.cost);
+        let mut status = outcome.status;
+        // A formula does not end a search for the smallest.
+        if status == Status::Soluble && self.minimizes {
+            self.share(answer, 0);
+            status = Status::Unknown;
+        }
+        match self.judge.record(member.0 as usize, status, &outcome.reason) {
+            None => {}
+            Some(Ruling::Won(winner)) => {
+                (self.answer, self.answer_is_fresh) = (answer.cloned(), true);
+                let verdict = self.verdict(status, "", now);
+                self.record.verdict = Some(Verdict { winner: Some(winner as u32), cost: outcome.cost, ..verdict });
+            }
+            Some(Ruling::PartsExhausted) => self.record.verdict = Some(self.verdict(Status::Insoluble, "", now)),
+            Some(Ruling::Undecided) => self.give_up(Finish::EXHAUSTED, now),
         }
     }
-}
 
-/// Takes a formula or a bound of a minimizing race, and says whether either is better than what was known.
-pub fn share(race: &mut Active, formula: Option<&Answer>, lower_bound: u64) -> bool {
-    let is_open = race.progress.definition().minimizes() && !race.is_over();
-    let Some(record) = race.record.race.as_mut().filter(|_| is_open) else { return false };
-    let before = (record.terms, record.lower_bound);
-    record.lower_bound = record.lower_bound.max(lower_bound);
-    if let Some(formula) = formula.filter(|formula| record.terms.is_none_or(|best| (formula.cubes.len() as u64) < best))
-    {
-        record.terms = Some(formula.cubes.len() as u64);
-        (race.answer, race.answer_is_fresh) = (Some(formula.clone()), true);
+    fn verdict(&self, status: Status, reason: &str, now: Duration) -> Verdict {
+        let (status, reason) = (status.name().into(), reason.into());
+        Verdict { status, reason, winner: None, cost: self.total_cost, after: self.since_start(now) }
     }
-    before != (record.terms, record.lower_bound)
-}
 
-/// Ends a race that is out of time or members or has reached its bound, and closes one whose members have stopped.
-pub fn review(race: &mut Active, now: Duration) {
-    let (Some(record), Mode::Race { timeout, .. }) = (&race.record.race, &race.progress.definition().grids[0].mode)
-    else {
-        return;
-    };
-    let elapsed = since_start(race, now);
-    let closes = record.verdict.as_ref().is_none_or(|verdict| elapsed > verdict.after + LOSERS_GRACE) && race.is_over();
-    let ends = record.terms.is_some_and(|terms| terms <= record.lower_bound)
-        || timeout.is_some_and(|timeout| elapsed >= timeout)
-        || race.progress.counts().missing == 0;
-    if ends && !race.is_over() {
-        decide(race, if record.terms.is_some() { Status::Soluble } else { Status::Unknown }, None, 0, now);
+    /// Ends the race with what it has, unless it has ended.
+    pub fn give_up(&mut self, reason: &str, now: Duration) {
+        let verdict = match self.record.terms {
+            Some(_) => self.verdict(Status::Soluble, "", now),
+            None => self.verdict(Status::Unknown, reason, now),
+        };
+        self.record.verdict.get_or_insert(verdict);
     }
-    if race.is_over() {
-        race.record.total = Some(race.record.done);
-        if race.record.state == State::Running && (race.held == 0 || closes) {
-            race.record.state = State::Done;
+
+    /// Takes a formula or a bound of a minimizing race, and says whether either is better than what was known.
+    pub fn share(&mut self, formula: Option<&Answer>, lower_bound: u64) -> bool {
+        if !self.minimizes || self.record.verdict.is_some() {
+            return false;
         }
+        let before = (self.record.terms, self.record.lower_bound);
+        self.record.lower_bound = self.record.lower_bound.max(lower_bound);
+        if let Some(formula) = formula.filter(|formula| before.0.is_none_or(|best| (formula.cubes.len() as u64) < best))
+        {
+            self.record.terms = Some(formula.cubes.len() as u64);
+            (self.answer, self.answer_is_fresh) = (Some(formula.clone()), true);
+        }
+        before != (self.record.terms, self.record.lower_bound)
     }
-}
 
-fn decide(race: &mut Active, status: Status, winner: Option<u32>, cost: u64, now: Duration) {
-    let after = since_start(race, now);
-    if let Some(record) = &mut race.record.race {
-        record.verdict = Some(Verdict { status: status.name().into(), winner, cost, after });
+    /// Ends a race that is out of time or has reached its bound, and says whether its losers have had their time too.
+    pub fn review(&mut self, now: Duration) -> bool {
+        let (elapsed, RaceRecord { terms, lower_bound, .. }) = (self.since_start(now), &self.record);
+        if terms.is_some_and(|terms| terms <= *lower_bound) || self.timeout.is_some_and(|timeout| elapsed >= timeout) {
+            self.give_up("timeout", now);
+        }
+        self.record.verdict.as_ref().is_some_and(|verdict| elapsed > verdict.after + LOSERS_GRACE)
     }
 }

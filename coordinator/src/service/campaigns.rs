@@ -36,7 +36,7 @@ impl Campaigns for Service {
                 .map_err(|error| Status::invalid_argument(error.to_string()))
         };
         let definition = blocking(parse).await?;
-        self.engine.call(move |engine| engine.submit(definition, priority)).await.map(Response::new)
+        self.engine.call(move |engine| engine.submit(new_id(), definition, priority)).await.map(Response::new)
     }
 
     async fn start_race(&self, request: Request<v1::RaceRequest>) -> Answer<Submitted> {
@@ -44,7 +44,8 @@ impl Campaigns for Service {
         if definition.race().is_none() {
             return Err(Status::invalid_argument("this is no race; Submit takes campaigns"));
         }
-        self.engine.call(move |engine| engine.submit(definition, None)).await.map(Response::new)
+        let id = request.get_ref().token;
+        self.engine.call(move |engine| engine.submit(id, definition, None)).await.map(Response::new)
     }
 
     async fn upload(&self, request: Request<Streaming<Chunk>>) -> Answer<Empty> {
@@ -122,6 +123,7 @@ impl Campaigns for Service {
             winner: verdict.and_then(|verdict| verdict.winner),
             cost: verdict.map_or(0, |verdict| verdict.cost),
             seconds: verdict.map_or(now.saturating_sub(race.started), |verdict| verdict.after).as_secs_f64(),
+            reason: verdict.map(|verdict| verdict.reason.clone()).unwrap_or_default(),
             answer,
             lower_bound: race.lower_bound,
         }))

@@ -100,13 +100,9 @@ fn relist(store: &Store, id: CampaignId, intake: Intake, record: Option<Record>)
         store.files.remove_instance(file.content)?;
         advice = "; submit it again to bring back its files";
     }
-    if let Some(race) = &mut record.race {
-        if store.files.answer(id).is_err() {
-            store.files.remove_answer(id)?;
-            (race.verdict, race.terms) = (None, None);
-        }
-        // Its count of finished parts may no longer match its outcomes, so it must not go on.
-        record.state = if race.verdict.is_some() { State::Done } else { State::Cancelled };
+    if let Some(race) = record.race.as_mut().filter(|_| store.files.answer(id).is_err()) {
+        store.files.remove_answer(id)?;
+        (race.verdict, race.terms, record.state) = (None, None, State::Cancelled);
     }
     let Record { name, done, total, state, .. } = intake.list(store, record)?;
     let rest = match total {

@@ -3,6 +3,7 @@
 use super::frame::{Key, kind};
 use super::{Entry, Packs, Store, StoreError};
 use crate::record::Record;
+use crate::scheduler::RaceHistory;
 use campaign::block::blocks;
 use campaign::{Definition, Log, Malformed, Progress, Results, Unreadable};
 use std::collections::BTreeSet;
@@ -63,6 +64,18 @@ impl Snapshot {
             record_pack(&mut progress, key.kind, &self.read(key)?, decode).map_err(|_| self.damage("are malformed"))?;
         }
         if progress.counts().done == self.record.done { Ok(progress) } else { Err(self.damage("do not add up")) }
+    }
+
+    /// What a race has found so far; nothing for a sweep.
+    pub fn race_history(&self) -> Result<RaceHistory, StoreError> {
+        let mut history = RaceHistory { answer: self.store.files.answer(self.record.id)?, outcomes: Vec::new() };
+        for key in self.keys().filter(|_| self.record.race.is_some()) {
+            for block in blocks(&self.read(key)?) {
+                let member = block.and_then(|block| Ok((block.row, block.only_outcome()?)));
+                history.outcomes.push(member.map_err(|_| self.damage("are malformed"))?);
+            }
+        }
+        Ok(history)
     }
 
     /// Checks everything that belongs to the campaign.
