@@ -5,6 +5,7 @@ mod cluster;
 mod commands;
 mod input;
 mod interrupt;
+mod launch;
 mod logging;
 mod options;
 mod output;

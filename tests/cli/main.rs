@@ -8,6 +8,7 @@ mod launch;
 mod learn;
 mod minimize;
 mod pages;
+mod python;
 mod race;
 mod sat;
 mod support;

@@ -1,6 +1,7 @@
 //! `learn`, `convert --to decision-list` and campaigns of learners. Results are checked here, point by point.
 
 mod bad_input;
+mod campaigns;
 mod exact;
 mod sampling;
 
