@@ -10,6 +10,7 @@ mod logging;
 mod options;
 mod output;
 mod programs;
+mod thesis;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -19,6 +19,27 @@ macro_rules! builtins {
 pub const BUILTINS: &[Builtin] = builtins! {
     "quickstart",
     "queries",
+    "thesis/fig-3-1",
+    "thesis/fig-3-2",
+    "thesis/fig-3-3",
+    "thesis/table-3-1",
+    "thesis/table-3-2",
+    "thesis/fig-4-1",
+    "thesis/fig-4-2",
+    "thesis/fig-4-3",
+    "thesis/fig-4-4",
+    "thesis/table-4-1",
+    "thesis/fig-4-5",
+    "thesis/kamath",
+    "thesis/table-5-1",
+    "thesis/table-5-2",
+    "thesis/table-5-3",
+    "thesis/fig-5-1",
+    "thesis/table-5-4",
+    "thesis/table-5-5",
+    "thesis/table-5-6",
+    "thesis/table-5-7",
+    "thesis/table-5-8",
 };
 
 impl Builtin {

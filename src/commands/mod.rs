@@ -42,7 +42,7 @@ mod replay;
 mod report;
 mod resume;
 mod retry;
-mod run;
+pub mod run;
 mod solve;
 mod solvers;
 mod status;

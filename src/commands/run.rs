@@ -26,7 +26,7 @@ const MOST_DRAWN_ROWS: u64 = 5000;
 /// Ctrl-C loses nothing, and the same command goes on from there. Exits 1 if runs failed or solvers disagreed.
 #[derive(clap::Args)]
 pub struct Args {
-    /// A campaign file, or a built-in campaign such as `quickstart`
+    /// A campaign file, or a built-in campaign such as `quickstart`; `thesis` runs all of `thesis/…`
     campaign: PathBuf,
     #[command(flatten)]
     pub store: StoreOption,
@@ -41,6 +41,10 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let started = Instant::now();
     args.programs.install()?;
+    let thesis = crate::thesis::campaigns(&args.campaign.to_string_lossy());
+    if !thesis.is_empty() && !args.campaign.is_file() {
+        return crate::thesis::run(&args, &thesis);
+    }
     let campaign = CampaignFile::load(&args.campaign)?;
     let (interrupt, session) = (crate::interrupt::control()?, Session::local(args.store.create()?)?);
     let (status, new_runs) = execute(&args, &session, &campaign, &interrupt)?;
