@@ -1,10 +1,11 @@
 //! The result of one run, as `solve`, `race` and `replay` print it.
 
 use crate::output::Output;
-use analysis::output::rounded;
+use analysis::output::{printable, rounded};
 use problems::decision_list::DecisionList;
-use problems::formats::Loaded;
+use problems::formats::{Encoding, Loaded, Origin};
 use problems::reductions::coloring;
+use problems::rules::{Rule, RuleSet};
 use problems::text::grouped;
 use problems::{Answer, Formula, Instance};
 use serde_json::{Value, json};
@@ -19,18 +20,23 @@ const MODEL_LINE_WIDTH: usize = 78;
 pub struct Shown<'a> {
     instance: &'a Instance,
     is_graph: bool,
+    origin: Option<&'a Origin>,
     spec: &'a Spec,
     finish: &'a Finish,
 }
 
 impl<'a> Shown<'a> {
     pub fn new(instance: &'a Instance, spec: &'a Spec, finish: &'a Finish) -> Self {
-        Self { instance, is_graph: false, spec, finish }
+        Self { instance, is_graph: false, origin: None, spec, finish }
     }
 
     /// A run on a file, whose answer is also told in the file's own terms.
     pub fn of_file(loaded: &'a Loaded, spec: &'a Spec, finish: &'a Finish) -> Self {
-        Self { is_graph: loaded.graph.is_some(), ..Self::new(&loaded.instance, spec, finish) }
+        Self {
+            is_graph: loaded.graph.is_some(),
+            origin: loaded.origin.as_ref(),
+            ..Self::new(&loaded.instance, spec, finish)
+        }
     }
 
     /// Prints the run and the command's `extra` fields, and gives the exit code 10, 20 or 0. A failed run is an error.
@@ -80,6 +86,7 @@ impl<'a> Shown<'a> {
             None => (if matches!(self.instance, Instance::Cnf(_)) { "model" } else { "cubes" }, Value::Null),
         });
         fields.extend(self.is_graph.then(|| ("colors", json!(self.colors()))));
+        fields.extend(self.origin.map(|origin| ("features", json!(origin.features()))));
         fields
     }
 
@@ -133,10 +140,29 @@ impl<'a> Shown<'a> {
         writeln!(out)
     }
 
+    /// Cubes, or rules where a column has become several variables.
+    fn terms(&self, formula: &Formula) -> Vec<String> {
+        match (self.instance, self.origin) {
+            (Instance::Examples(examples), Some(origin))
+                if origin.attributes.iter().any(|it| it.encoding != Encoding::Bit) =>
+            {
+                RuleSet::new(&mut formula.clone(), examples, origin).rules.iter().map(Rule::to_string).collect()
+            }
+            _ => formula.cubes(),
+        }
+    }
+
     fn write_terms(&self, out: &mut impl Write) -> io::Result<()> {
         match (&self.finish.answer, self.colors()) {
             (_, Some(colors)) => write_colors(out, &colors),
-            (Some(Answer::Formula(formula)), _) => write_formula(out, formula),
+            (Some(Answer::Formula(formula)), _) => {
+                let lines = self.terms(formula);
+                if lines.is_empty() {
+                    writeln!(out, "no term is needed")
+                } else {
+                    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+                }
+            }
             (Some(Answer::DecisionList(list)), _) => write!(out, "{list}"),
             _ => Ok(()),
         }
@@ -150,13 +176,6 @@ pub fn rules(list: &DecisionList) -> Value {
 
 fn signed(model: &[bool]) -> impl Iterator<Item = i32> {
     model.iter().zip(1..).map(|(&value, var)| if value { var } else { -var })
-}
-
-fn write_formula(out: &mut impl Write, formula: &Formula) -> io::Result<()> {
-    if formula.terms.is_empty() {
-        writeln!(out, "no term is needed")?;
-    }
-    formula.cubes().iter().try_for_each(|cube| writeln!(out, "{cube}"))
 }
 
 fn write_colors(out: &mut impl Write, colors: &[usize]) -> io::Result<()> {

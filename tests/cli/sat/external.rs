@@ -117,6 +117,24 @@ fn no_descendant_outlives_a_cancel_or_a_kill() {
 }
 
 #[test]
+fn a_campaign_that_is_stopped_leaves_nothing_running_and_blames_no_run() {
+    for signal in [Signal::TERM, Signal::KILL] {
+        let lab = lab_with(&format!("{STUBBORN}wait"));
+        let campaign = "name = 'mine'\n[[problem]]\nfamily = 'files'\npaths = ['f.cnf']\n";
+        lab.write("mine.toml", format!("{campaign}[[solver]]\nname = 'external'\nprogram = 'script'\n"));
+        let line = "run mine.toml --programs programs.toml --threads 1";
+        let running = Running::new(lab.command(line).env("TMPDIR", lab.path("scratch")));
+        descendants(&lab);
+        running.signal(signal);
+        running.wait();
+        eventually("the descendants are gone", || nothing_is_left(&lab).then_some(()));
+        lab.write("script.sh", "echo s SATISFIABLE; echo v -1 2 0");
+        lab.ok(line);
+        assert_eq!(lab.rows("query mine runs")[0]["status"], "soluble");
+    }
+}
+
+#[test]
 fn only_listed_programs_run_and_a_bad_list_is_refused() {
     let lab = lab_with("");
     assert_mentions(&lab.fails("solve f.cnf --solver external:program=sh"), &["`--programs FILE`"]);

@@ -1,5 +1,6 @@
 //! `solve`, `generate`, `convert` and `solvers`, and outside programs.
 
+mod campaigns;
 mod convert;
 mod external;
 mod generate;

@@ -97,6 +97,15 @@ fn a_graph_gets_its_colors() {
 }
 
 #[test]
+fn a_table_gets_rules_in_its_own_words() {
+    let lab = Lab::new();
+    lab.write("t.csv", "sky,play\nsun,yes\nrain,no\nfog,no\nsun,yes\n");
+    let ended = lab.run("solve t.csv -k 1").exits(10);
+    assert!(ended.stdout.lines().nth(1).is_some_and(|rule| rule.starts_with("sky ")), "{}", ended.stdout);
+    assert_eq!(lab.run("solve t.csv -k 1 --format json").json()["features"].as_array().unwrap().len(), 3);
+}
+
+#[test]
 fn the_bounds_answer_unless_a_solver_is_named() {
     let lab = Lab::new();
     lab.write("e.pla", EXAMPLES);

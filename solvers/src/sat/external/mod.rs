@@ -18,7 +18,7 @@ use programs::{List, Program};
 use reply::Claim;
 use rustix::process::Signal;
 use std::fs::{self, File};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -128,6 +128,9 @@ fn run_supervised(list: &List, folder: &Path, control: &Control) -> Result<Repor
         }
         std::thread::sleep(pause);
         pause = (pause + pause / 8).min(20 * POLL_INTERVAL);
+    }
+    if let Some(signal) = child.wait().map_err(cannot_run)?.signal() {
+        return Ok(Report { cpu: Duration::ZERO, end: End::Signalled(signal) });
     }
     let report = fs::read_to_string(folder.join(supervisor::REPORT)).map_err(cannot_run)?;
     toml::from_str(&report).map_err(cannot_run)
