@@ -6,6 +6,7 @@ mod listing;
 mod overview;
 mod page;
 mod plot;
+mod points;
 mod rows;
 #[cfg(test)]
 mod samples;
@@ -14,5 +15,5 @@ pub mod terminal;
 mod words;
 
 pub use findings::Source;
-pub use overview::overview;
+pub use overview::{campaign_address, overview};
 pub use page::{CONTENT_POLICY, Page, Section};

@@ -35,7 +35,7 @@ impl Listing {
                 add("95% interval", true, &|row| interval(row.number(&low), row.number(&high)));
             }
         }
-        let mut notes = table.notes.clone();
+        let mut notes = Vec::from_iter(table.notes.iter().map(|note| words::sentence(note)));
         if shown.len() < table.rows.len() {
             let place = if csv.is_some() { "the CSV has" } else { "`phasesweep query` prints" };
             notes.push(format!(

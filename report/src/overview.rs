@@ -6,8 +6,7 @@ use crate::rows::{Row, Rows};
 use crate::words::{duration, number};
 use analysis::Table;
 
-/// The section for the tables that `phasesweep status` and `phasesweep workers` print. Each campaign links to
-/// `?campaign=NAME`.
+/// The section for the tables that `phasesweep status` and `phasesweep workers` print.
 pub fn overview(status: &Table, workers: &Table) -> Section {
     let campaigns = Rows::of(status);
     let running = campaigns.filter(|row| row.get("state").text() == Some("running"));
@@ -25,9 +24,6 @@ pub fn overview(status: &Table, workers: &Table) -> Section {
     let (mut open, ended): (Vec<_>, Vec<_>) = campaigns.iter().map(progress).partition(|card| card.state == "running");
     open.extend(ended);
     section.blocks.push(Block::Progress(open));
-    for note in &status.notes {
-        section.note(note);
-    }
     section.heading("Workers");
     if workers.rows.is_empty() {
         section.text("No worker is connected.");
@@ -37,12 +33,26 @@ pub fn overview(status: &Table, workers: &Table) -> Section {
     section
 }
 
+/// Where the overview links a campaign to: `?campaign=NAME`.
+pub fn campaign_address(name: &str) -> String {
+    format!("?campaign={}", percent_encoding::utf8_percent_encode(name, percent_encoding::NON_ALPHANUMERIC))
+}
+
+impl Section {
+    /// Adds a campaign's state and progress, from its row of `phasesweep status`.
+    pub fn status(&mut self, status: &Table) -> &mut Self {
+        let row = Rows::of(status).first();
+        let all = |row: Row<'_>| [("State", row.shown("state"))].into_iter().chain(facts(row)).collect();
+        self.blocks.extend(row.map(all).map(Block::Facts));
+        self
+    }
+}
+
 fn progress(status: Row<'_>) -> Progress {
     let name = status.get("name").to_string();
-    let encoded = percent_encoding::utf8_percent_encode(&name, percent_encoding::NON_ALPHANUMERIC).to_string();
     let details = facts(status).into_iter().map(|(name, value)| format!("{name}: {value}"));
     Progress {
-        link: Link { text: name, address: format!("?campaign={encoded}") },
+        link: Link { address: campaign_address(&name), text: name },
         state: status.get("state").to_string(),
         percent: status
             .number("runs_done")
@@ -53,7 +63,7 @@ fn progress(status: Row<'_>) -> Progress {
 }
 
 /// What a row of the status says about a campaign's runs.
-pub fn facts(status: Row<'_>) -> Vec<(&'static str, String)> {
+fn facts(status: Row<'_>) -> Vec<(&'static str, String)> {
     let done = status.number("runs_done");
     let total = status.number("runs_total").filter(|&total| Some(total) != done);
     let of_total = total.map(|total| format!(" of {}", number(total))).unwrap_or_default();
@@ -64,5 +74,6 @@ pub fn facts(status: Row<'_>) -> Vec<(&'static str, String)> {
         ("Runs a second", while_running("runs_per_second").map(number)),
         ("Time left", while_running("seconds_left").map(duration)),
     ];
-    facts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect()
+    let waiting = ("Waiting", status.get("waiting").text().map(String::from));
+    facts.into_iter().chain([waiting]).filter_map(|(name, value)| Some((name, value?))).collect()
 }

@@ -5,6 +5,7 @@ use analysis::Table;
 use analysis::output::{Format, Writer};
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use std::collections::HashMap;
 use std::io;
 
 /// What a page may load: its own styles, and nothing else.
@@ -60,6 +61,8 @@ pub struct Section {
     pub(crate) blocks: Vec<Block>,
     bytes: usize,
     pub(crate) figures_left_out: usize,
+    /// The style that each label of a series got first.
+    pub(crate) styles: HashMap<String, usize>,
 }
 
 #[derive(Clone)]

@@ -194,7 +194,9 @@ impl<'a> Rows<'a> {
 
     /// What all these rows have in common, in words.
     pub fn common(&self) -> String {
-        let keys: Vec<_> = self.table.keys().filter(|key| !LIMITS.contains(key) && !self.differs(key)).collect();
+        let is_off = |key| self.first().is_some_and(|row| *row.get(key) == Value::Bool(false));
+        let keys: Vec<_> =
+            self.table.keys().filter(|key| !LIMITS.contains(key) && !self.differs(key) && !is_off(key)).collect();
         self.label(&keys)
     }
 

@@ -37,10 +37,12 @@ fn best_sweep<'a>(rows: &Rows<'a>) -> Option<(Sweep<'a>, Rows<'a>)> {
         (std::cmp::Reverse((usual.is_some() && count >= LONG_ENOUGH, count)), usual.unwrap_or(USUAL_AXES.len()))
     });
     axes.into_iter().find_map(|axis| {
-        let (long, short): (Vec<_>, Vec<_>) =
-            curves(rows, axis).into_iter().partition(|curve| curve.rows.distinct(axis).len() >= FEWEST_POINTS);
-        let join = |curves: &[Curve<'a>]| rows.joined(curves.iter().map(|curve| &curve.rows));
-        (!long.is_empty()).then(|| (Sweep { axis, rows: join(&long) }, join(&short)))
+        let is_placed = |row: Row<'_>| row.number(axis).is_some();
+        let (long, short): (Vec<_>, Vec<_>) = (curves(&rows.filter(is_placed), axis).into_iter())
+            .map(|curve| curve.rows)
+            .partition(|rows| rows.distinct(axis).len() >= FEWEST_POINTS);
+        let rest = rows.joined(short.iter().chain([&rows.filter(|row| !is_placed(row))]));
+        (!long.is_empty()).then(|| (Sweep { axis, rows: rows.joined(&long) }, rest))
     })
 }
 

@@ -7,7 +7,8 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// A number to four significant digits, with commas between its thousands.
 pub fn number(value: f64) -> String {
-    let text = rounded(value + 0.0);
+    let text =
+        rounded(if value.abs() >= 100.0 && value.abs() < 1000.0 { (value * 10.0).round() / 10.0 } else { value + 0.0 });
     if value.abs() >= 1000.0 && !text.contains('e') {
         format!("{}{}", if value < 0.0 { "-" } else { "" }, grouped(value.abs().round() as u64))
     } else if text.contains('.') && !text.contains('e') {
@@ -57,6 +58,11 @@ pub fn capitalized(text: &str) -> String {
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 
+/// A view's note, which starts in lower case, as a sentence.
+pub fn sentence(note: &str) -> String {
+    format!("{}{}", capitalized(note), if note.ends_with('.') { "" } else { "." })
+}
+
 /// What an axis along a column is called.
 pub fn axis_name(column: &str) -> String {
     match column {
@@ -82,8 +88,8 @@ mod tests {
 
     #[test]
     fn numbers_keep_four_digits() {
-        let shown = [0.0, -0.0, 0.25, 55.4567, 100.0, 999.99, -1234567.8, 0.00012344, 3e-7].map(number);
-        assert_eq!(shown, ["0", "0", "0.25", "55.46", "100", "1000", "-1,234,568", "0.0001234", "3.00e-7"]);
+        let shown = [0.0, -0.0, 0.25, 55.456789, 100.0, 141.346, -1234567.8, 0.00012344, 3e-7].map(number);
+        assert_eq!(shown, ["0", "0", "0.25", "55.46", "100", "141.3", "-1,234,568", "0.0001234", "3.00e-7"]);
     }
 
     #[test]

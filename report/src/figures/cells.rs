@@ -1,8 +1,9 @@
 //! Cells that lie on no curve, side by side.
 
-use super::{add_plot, point};
+use super::add_plot;
 use crate::Section;
 use crate::plot::{Axis, Mark, Panel, Plot, Point, Series, Spacing};
+use crate::points::point;
 use crate::rows::{Row, Rows};
 use crate::words::axis_name;
 

@@ -13,11 +13,22 @@ const MOST_FIGURES: usize = 10;
 pub fn draw(section: &mut Section, critical: &Rows<'_>, along: &str) {
     for sweep in sweeps(&critical.filter(|row| row.number("critical").is_some())).0 {
         for (label, rows) in facets(section, &sweep.rows, sweep.axis, MOST_FIGURES) {
-            let y = Axis::new(format!("{} at the crossing", axis_name(along)), Spacing::Linear);
-            let panel = Panel::new(y, series(&curves(&rows, sweep.axis), Mark::Curve, sweep.axis, "critical"));
-            let plot = Plot::new(Axis::new(axis_name(sweep.axis), Spacing::Parameter), [panel]);
-            let title = titled(&format!("The crossing against {}", axis_name(sweep.axis)), &label);
-            add_plot(section, &title, "Where P(soluble) is 0.5, with its 95% interval.", &rows, &["critical"], plot);
+            let figures = [
+                ("The crossing", "critical", "at the crossing", "Where P(soluble) is 0.5, with its 95% interval."),
+                (
+                    "The width of the transition",
+                    "transition_width",
+                    "across the transition",
+                    "The distance from where P(soluble) is 0.1 to where it is 0.9.",
+                ),
+            ];
+            for (subject, column, place, caption) in figures {
+                let y = Axis::new(format!("{} {place}", axis_name(along)), Spacing::Linear);
+                let panel = Panel::new(y, series(&curves(&rows, sweep.axis), Mark::Curve, sweep.axis, column));
+                let plot = Plot::new(Axis::new(axis_name(sweep.axis), Spacing::Parameter), [panel]);
+                let title = titled(&format!("{subject} against {}", axis_name(sweep.axis)), &label);
+                add_plot(section, &title, caption, &rows, &[column], plot);
+            }
         }
     }
 }
@@ -35,17 +46,22 @@ pub fn draw_law(section: &mut Section, law: &Rows<'_>, residuals: &Rows<'_>) {
         fitted.extend(series(&curves, Mark::Dots, axis, "critical"));
         let mut errors = series(&curves, Mark::Dots, axis, "residual");
         errors.iter_mut().flat_map(|series| &mut series.points).for_each(|point| point.y *= 100.0);
-        let panels = [
-            Panel::new(Axis::new("variables at the crossing", Spacing::Log), fitted),
-            Panel::new(Axis::new("residual (%)", Spacing::Linear), errors).with_guide(0.0),
-        ];
         let [a, b, c] = ["a", "b", "c"].map(|parameter| fit.shown(parameter));
-        let caption = format!(
-            "Points are the measured crossings, and dashed lines the fit ({a} · log₂ neg)^({b} · pos + {c}). \
-             A residual is how far a crossing lies above the fit."
-        );
-        let title = titled(&titled("The law and its residuals", &fit.label(&keys)), &part);
-        let plot = Plot::new(Axis::new(axis_name(axis), Spacing::Parameter), panels);
-        add_plot(section, &title, &caption, &rows, &["critical", "predicted", "residual", "holdout_residual"], plot);
+        let formula =
+            format!("Points are the measured crossings, and dashed lines the fit ({a} · log₂ neg)^({b} · pos + {c}).");
+        let residual = "How far each crossing lies above the fit.";
+        let figures = [
+            ("The law", formula.as_str(), Panel::new(Axis::new("variables at the crossing", Spacing::Log), fitted)),
+            (
+                "Residuals of the law",
+                residual,
+                Panel::new(Axis::new("residual (%)", Spacing::Linear), errors).with_guide(0.0),
+            ),
+        ];
+        for (subject, caption, panel) in figures {
+            let title = titled(&titled(subject, &fit.label(&keys)), &part);
+            let plot = Plot::new(Axis::new(axis_name(axis), Spacing::Parameter), [panel]);
+            add_plot(section, &title, caption, &rows, &["critical", "predicted", "residual", "holdout_residual"], plot);
+        }
     }
 }

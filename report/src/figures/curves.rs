@@ -3,6 +3,7 @@
 use super::{add_plot, facets, series, titled};
 use crate::Section;
 use crate::plot::{Axis, Mark, Panel, Plot, Point, Series, Spacing};
+use crate::points::{has_probes, pooled};
 use crate::rows::Rows;
 use crate::sweep::{Curve, curves};
 use crate::words::{axis_name, capitalized, number};
@@ -36,7 +37,10 @@ struct Family<'a> {
 
 impl Family<'_> {
     fn panel(&self, column: &str, spacing: Spacing) -> Panel {
-        Panel::new(Axis::new(axis_name(column), spacing), series(&self.curves, Mark::Curve, self.axis, column))
+        let series = |(style, curve): (usize, &Curve<'_>)| {
+            Series::new(&curve.label, style, Mark::Curve, pooled(&curve.rows, self.axis, self.axis, column))
+        };
+        Panel::new(Axis::new(axis_name(column), spacing), self.curves.iter().enumerate().map(series).collect())
     }
 
     fn add(&self, section: &mut Section, title: &str, caption: &str, columns: &[&str], panels: Vec<Panel>) {
@@ -60,7 +64,7 @@ impl Family<'_> {
             panel.series.extend(self.crossings(critical));
             panels.push(panel);
             columns.extend(["instances", "p_soluble"]);
-            caption += "A bar on the dotted line marks a crossing. ";
+            caption += "A bracket on the dotted line is the 95% interval of a crossing. ";
         } else if let [share] = self.rows.distinct("p_soluble")[..] {
             caption += &format!("P(soluble) is {} throughout. ", number(share));
         }
@@ -71,7 +75,10 @@ impl Family<'_> {
         }
         panels.push(self.panel("cost_mean", Spacing::Amount));
         columns.push("cost_mean");
-        caption += "Cost is in each solver's own steps. Bands and bars are 95% intervals.";
+        caption += "Cost is in each solver's own steps. Bands are 95% intervals.";
+        if self.curves.iter().any(|curve| has_probes(&curve.rows)) {
+            caption += " Neighbouring cells with few instances are drawn as one point.";
+        }
         let title = match (has_probability, has_success) {
             (true, _) => "Solubility and cost",
             (false, true) => "Success and cost",
@@ -84,7 +91,7 @@ impl Family<'_> {
         let crossing = |(style, curve): (usize, &Curve<'_>)| {
             let row = curve.summary(critical)?;
             let point = Point { interval: row.interval("critical"), ..Point::at(row.number("critical")?, 0.5) };
-            Some(Series::new("", style, Mark::Spans, [point]))
+            Some(Series::new("", style, Mark::Brackets, [point]))
         };
         self.curves.iter().enumerate().filter_map(crossing).collect()
     }

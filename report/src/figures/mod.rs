@@ -12,19 +12,11 @@ pub mod solvers;
 pub mod tails;
 
 use crate::Section;
-use crate::plot::{MOST_SERIES, Mark, Plot, Point, Series};
-use crate::rows::{Row, Rows};
+use crate::plot::{MOST_SERIES, Mark, Plot, Series};
+use crate::points::points;
+use crate::rows::Rows;
 use crate::sweep::{Curve, spread};
 use analysis::Table;
-
-/// The value of a column as a point over `x`, with its interval.
-fn point(row: Row<'_>, x: f64, column: &str) -> Option<Point> {
-    Some(Point { x, y: row.number(column)?, interval: row.interval(column), is_bound: row.is_bound(column) })
-}
-
-fn points(rows: &Rows<'_>, x: &str, y: &str) -> Vec<Point> {
-    rows.iter().filter_map(|row| point(row, row.number(x)?, y)).collect()
-}
 
 /// A series of `y` over `x` for each curve.
 fn series(curves: &[Curve<'_>], mark: Mark, x: &str, y: &str) -> Vec<Series> {
@@ -65,7 +57,8 @@ fn setting(rows: &Rows<'_>) -> String {
 
 /// Adds a plot, if there is one, of the `columns` of `rows`.
 fn add_plot(section: &mut Section, title: &str, caption: &str, rows: &Rows<'_>, columns: &[&str], plot: Option<Plot>) {
-    if let Some(plot) = plot {
+    if let Some(mut plot) = plot {
+        plot.keep_styles(&mut section.styles);
         section.figure(title, &format!("{caption} {}", setting(rows)), &rows.project(columns), |title| plot.svg(title));
     }
 }

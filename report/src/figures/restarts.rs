@@ -1,8 +1,9 @@
 //! What restarts and races would gain.
 
-use super::{add_plot, facets, point, series, titled};
+use super::{add_plot, facets, series, titled};
 use crate::Section;
 use crate::plot::{Axis, INK, Mark, Panel, Plot, Point, Series, Spacing};
+use crate::points::point;
 use crate::rows::Rows;
 use crate::sweep::{Curve, curves};
 

@@ -1,8 +1,9 @@
 //! The cactus plot.
 
-use super::{add_plot, points};
+use super::add_plot;
 use crate::Section;
 use crate::plot::{Axis, INK, MOST_SERIES, Mark, Panel, Plot, Series, Spacing};
+use crate::points::points;
 use crate::rows::Rows;
 use crate::sweep::curves;
 

@@ -13,12 +13,20 @@ const MOST_DISTRIBUTIONS: usize = 36;
 /// The test of a tail draws the whole sample again and again, which for more runs takes longer than a report should.
 const MOST_TESTED_RUNS: f64 = 200_000.0;
 
+fn has_repeats(cells: &Rows<'_>) -> bool {
+    cells.iter().any(|row| row.number("runs") >= row.number("instances").map(|count| FEWEST_RUNS * count))
+}
+
+/// Whether each instance gets a distribution of its own.
+pub fn are_by_instance(cells: &Rows<'_>) -> bool {
+    has_repeats(cells) && cells.numbers("instances").sum::<f64>() <= MOST_DISTRIBUTIONS as f64
+}
+
 impl Draft<'_> {
     /// Repeated runs on an instance get tails and restarts. Otherwise the pooled distributions are drawn only where
     /// there are no curves to look at.
     pub(super) fn distributions(&mut self, cells: &Rows<'_>, has_no_curves: bool) -> Result<(), String> {
-        let repeats =
-            cells.iter().any(|row| row.number("runs") >= row.number("instances").map(|count| FEWEST_RUNS * count));
+        let repeats = has_repeats(cells);
         let is_pooled = has_no_curves && cells.numbers("runs").any(|runs| runs >= FEWEST_RUNS);
         if repeats && cells.len() > MOST_DISTRIBUTIONS {
             self.section
@@ -27,7 +35,7 @@ impl Draft<'_> {
         if !(repeats || is_pooled) || cells.len() > MOST_DISTRIBUTIONS {
             return Ok(());
         }
-        let by_instance = repeats && cells.numbers("instances").sum::<f64>() <= MOST_DISTRIBUTIONS as f64;
+        let by_instance = are_by_instance(cells);
         let request =
             |view| Request { by: Some(if by_instance { "instance" } else { "cell" }.into()), ..Request::of(view) };
 

@@ -7,8 +7,8 @@ mod thresholds;
 use crate::figures::{self, add_table, positions};
 use crate::page::Block;
 use crate::rows::Rows;
-use crate::words::number;
-use crate::{Section, overview, sweep};
+use crate::words::{number, sentence};
+use crate::{Section, sweep};
 use analysis::Table;
 use analysis::views::Request;
 use campaign::Definition;
@@ -20,17 +20,16 @@ const MOST_STRIPS: f64 = 40.0;
 pub struct Source<'a> {
     /// What it asks for.
     pub definition: &'a Definition,
-    /// Its row of `phasesweep status`, if it has one.
-    pub status: &'a Table,
+    /// The version of the program that computes its views.
+    pub version: &'a str,
     /// Computes one of its views.
     pub view: &'a dyn Fn(&Request) -> Result<Table, String>,
 }
 
 impl Section {
-    /// Adds the report of a campaign: its state, the figures and tables that its shape calls for, and how to repeat it.
+    /// Adds the report of a campaign: the figures and tables that its shape calls for, and how to repeat it.
     pub fn campaign(&mut self, source: &Source<'_>) -> Result<&mut Self, String> {
         let mut draft = Draft { section: self, source, filters: thinning::filters(source.definition) };
-        draft.facts();
         if source.definition.race().is_some() {
             draft.race()?;
         } else {
@@ -54,14 +53,6 @@ impl Draft<'_> {
         (self.source.view)(&request)
     }
 
-    fn facts(&mut self) {
-        let status = Rows::of(self.source.status).first();
-        let mut facts = Vec::from_iter(status.map(|status| ("State", status.shown("state"))));
-        facts.extend(status.into_iter().flat_map(overview::facts));
-        facts.push(("Seed", self.source.definition.seed.to_string()));
-        self.section.blocks.push(Block::Facts(facts));
-    }
-
     fn race(&mut self) -> Result<(), String> {
         let runs = self.ask(Request::of("runs"))?;
         figures::race::draw(self.section, &Rows::of(&runs));
@@ -73,8 +64,9 @@ impl Draft<'_> {
     fn sweep(&mut self) -> Result<(), String> {
         let table = self.ask(Request::of("cells"))?;
         let cells = Rows::of(&table).filter(|row| row.number("runs") > Some(0.0));
-        for note in &table.notes {
-            self.section.note(note);
+        // The figures mark lower bounds themselves; any other note is news.
+        for note in table.notes.iter().filter(|note| !note.contains("cost_is_lower_bound")) {
+            self.section.note(sentence(note));
         }
         if !self.filters.is_empty() {
             self.section
@@ -85,6 +77,12 @@ impl Draft<'_> {
             return Ok(());
         }
         let (sweeps, loose) = sweep::sweeps(&cells);
+        // With few instances and many runs on each, their distributions are the campaign's subject.
+        let is_about_runs = distributions::are_by_instance(&cells);
+        if is_about_runs {
+            self.distributions(&cells, false)?;
+            self.section.heading("Means");
+        }
         self.thresholds(&sweeps, &loose)?;
         if cells.measures().any(|column| column.strip_suffix("_mean") == Some(positions::COLUMN))
             && cells.numbers("runs").sum::<f64>() <= MOST_STRIPS
@@ -92,8 +90,10 @@ impl Draft<'_> {
             let runs = self.ask(Request::of("runs"))?;
             positions::draw(self.section, &Rows::of(&runs));
         }
-        self.solvers(&cells)?;
-        self.distributions(&cells, sweeps.is_empty())?;
+        if !is_about_runs {
+            self.solvers(&cells)?;
+            self.distributions(&cells, sweeps.is_empty())?;
+        }
         self.cells(&cells);
         Ok(())
     }
@@ -116,7 +116,8 @@ impl Draft<'_> {
         columns.extend((happened(&"unknown") || !cells.has("p_soluble")).then_some("success_rate"));
         columns.extend(["cost_mean", "cost_median", "seconds_mean"].into_iter().chain(cells.measures()));
         self.section.heading("Cells");
-        self.section.table(&format!("Cells: {}", cells.common()).trim_end_matches(": "), &cells.project(&columns));
+        let title = Some(cells.common()).filter(|common| !common.is_empty()).unwrap_or("All cells".into());
+        self.section.table(&title, &cells.project(&columns));
     }
 
     fn record(&mut self) {
@@ -137,8 +138,8 @@ impl Draft<'_> {
             .map(|(solver, revision)| format!("`{}` (revision {revision}, cost in {})", solver.name, solver.cost_unit));
         self.section.heading("How to repeat this");
         self.section.text(format!(
-            "Written by phasesweep {} from runs with seed {seed} of {}.",
-            env!("CARGO_PKG_VERSION"),
+            "Computed by phasesweep {} from runs with seed {seed} of {}.",
+            self.source.version,
             solvers.collect::<Vec<_>>().join(", ")
         ));
         if self.source.definition.race().is_some() {

@@ -98,7 +98,7 @@ impl Frame<'_> {
         svg.stroke(&lines, TEXT_COLOR, 0.8, "");
         if let Some(name) = x_name {
             let name = fit_text(name, self.right - self.left);
-            svg.text((self.left + self.right) / 2.0, self.bottom + 39.0, Anchor::Middle, &name);
+            svg.formula((self.left + self.right) / 2.0, self.bottom + 39.0, &name);
         }
         if !y_name.is_empty() {
             svg.upright(15.0, (self.top + self.bottom) / 2.0, &fit_text(y_name, self.bottom - self.top + 10.0));

@@ -37,7 +37,7 @@ pub fn sample(svg: &mut Svg, series: &Series, x: f64, y: f64) {
         Mark::Model => svg.stroke(&line, color(series.style), 1.3, DASHES),
         Mark::Bars => svg.stroke(&line, color(series.style), 10.0, ""),
         Mark::Curve | Mark::Steps => svg.stroke(&line, color(series.style), 1.6, ""),
-        Mark::Dots | Mark::Spans => {}
+        Mark::Dots | Mark::Spans | Mark::Brackets => {}
     }
     if !matches!(series.mark, Mark::Model | Mark::Bars) {
         symbols(svg, series.style, &[Spot { at: (x + 11.0, y), ends: None, is_bound: false }]);
@@ -45,7 +45,7 @@ pub fn sample(svg: &mut Svg, series: &Series, x: f64, y: f64) {
 }
 
 fn place(frame: &Frame<'_>, series: &Series) -> Vec<Spot> {
-    let along_x = matches!(series.mark, Mark::Spans | Mark::Bars);
+    let along_x = matches!(series.mark, Mark::Spans | Mark::Brackets | Mark::Bars);
     let spots = series.points.iter().filter_map(|point| {
         let at = frame.point(point.x, point.y)?;
         // An interval that reaches zero on a logarithmic axis runs to the frame.
@@ -94,8 +94,8 @@ fn intervals(svg: &mut Svg, series: &Series, spots: &[Spot]) {
     for [from, to] in ends() {
         // A bar stays visible however short it is.
         lines.add([from, if series.mark == Mark::Bars { (to.0.max(from.0 + 1.5), to.1) } else { to }]);
-        if series.mark == Mark::Spans {
-            [from, to].into_iter().for_each(|end| lines.stamp(end, "m0-4v8"));
+        if series.mark == Mark::Brackets {
+            [from, to].into_iter().for_each(|end| lines.stamp(end, "m0-6v12"));
         }
     }
     svg.stroke(&lines, color, if series.mark == Mark::Bars { 11.0 } else { 1.2 }, "");
@@ -104,7 +104,7 @@ fn intervals(svg: &mut Svg, series: &Series, spots: &[Spot]) {
 fn body(svg: &mut Svg, series: &Series, spots: &[Spot]) {
     let line = || Path::through(corners(spots.iter().map(|spot| spot.at), series.mark));
     match series.mark {
-        Mark::Bars => {}
+        Mark::Bars | Mark::Brackets => {}
         Mark::Model => {
             svg.stroke(&line(), color(series.style), 1.3, DASHES);
             symbols(svg, series.style, &spots.iter().copied().filter(|spot| spot.is_bound).collect::<Vec<_>>());

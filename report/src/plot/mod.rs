@@ -13,6 +13,7 @@ pub use scale::Spacing;
 
 use frame::{Frame, WIDTH};
 use scale::Scale;
+use std::collections::HashMap;
 use svg::{Anchor, Svg};
 
 /// The share of an axis left free at each end, so that no mark touches the frame.
@@ -42,6 +43,8 @@ pub enum Mark {
     Dots,
     /// The points alone, with intervals that run along x.
     Spans,
+    /// Intervals along x, without their points and without a say in the axes.
+    Brackets,
     /// A thick bar over each point's interval along x.
     Bars,
     /// A dashed line: a fit or a bound, not a measurement.
@@ -84,7 +87,7 @@ impl Series {
             Mark::Dots => !along_x,
             _ => false,
         };
-        self.points.iter().flat_map(move |point| {
+        self.points.iter().filter(|_| self.mark != Mark::Brackets).flat_map(move |point| {
             let ends = point.interval.filter(|_| has_intervals).map(<[f64; 2]>::from);
             ends.into_iter().flatten().chain([if along_x { point.x } else { point.y }])
         })
@@ -127,6 +130,23 @@ impl Plot {
 
     fn series(&self) -> impl Iterator<Item = &Series> {
         self.panels.iter().flat_map(|panel| &panel.series).filter(|series| !series.points.is_empty())
+    }
+
+    /// Gives a label the style that it has in `known`, where that is free, and adds the new labels.
+    pub fn keep_styles(&mut self, known: &mut HashMap<String, usize>) {
+        let labelled = || self.series().filter(|series| !series.label.is_empty() && series.style != INK);
+        let wishes = labelled().filter_map(|series| Some((series.style, *known.get(&series.label)?)));
+        let others = labelled().flat_map(|series| (0..INK).map(|step| (series.style, (series.style + step) % INK)));
+        let mut moves: HashMap<usize, usize> = HashMap::new();
+        for (from, to) in wishes.chain(others) {
+            if !moves.values().any(|&taken| taken == to) {
+                moves.entry(from).or_insert(to);
+            }
+        }
+        for series in self.panels.iter_mut().flat_map(|panel| &mut panel.series) {
+            series.style = moves.get(&series.style).copied().unwrap_or(series.style);
+            known.entry(series.label.clone()).or_insert(series.style);
+        }
     }
 
     pub fn svg(&self, title: &str) -> String {
@@ -177,8 +197,8 @@ impl Plot {
             }
         }
         let step = entries.iter().map(|(label, _)| svg::text_width(label)).fold(0.0, f64::max) + SAMPLE + 12.0;
-        let left = left.min(WIDTH - step).min(70.0);
-        let rows = entries.len().div_ceil((((WIDTH - left) / step) as usize).max(1));
+        let rows = entries.len().div_ceil(((WIDTH / step) as usize).max(1));
+        let left = left.min(70.0).min(WIDTH + 6.0 - step * entries.len().div_ceil(rows.max(1)) as f64);
         for (index, (label, series)) in entries.iter().enumerate() {
             let (x, y) = (left + step * (index / rows) as f64, 12.0 + LINE_HEIGHT * (index % rows) as f64);
             marks::sample(svg, series, x, y);

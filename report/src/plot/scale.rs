@@ -34,6 +34,8 @@ pub struct Scale {
     low: f64,
     high: f64,
     whole: bool,
+    /// The values of a parameter, if they are few enough to be the ticks.
+    own_ticks: Option<Vec<f64>>,
 }
 
 impl Scale {
@@ -64,7 +66,12 @@ impl Scale {
             _ => (high - low) * padding,
         };
         let whole = values.iter().all(|value| value.fract() == 0.0);
-        Self { spacing: kind, low: low - margin, high: high + margin, whole }
+        let mut scale = Self { spacing: kind, low: low - margin, high: high + margin, whole, own_ticks: None };
+        let are_apart = |pair: &[f64]| scale.place(pair[1]) > scale.place(pair[0]).map(|place| place + 0.085);
+        if *spacing == Spacing::Parameter && values.len() > 1 && values.windows(2).all(are_apart) {
+            scale.own_ticks = Some(values);
+        }
+        scale
     }
 
     pub fn is_named(&self) -> bool {
@@ -96,6 +103,7 @@ impl Scale {
             Spacing::Grid(grid) => {
                 even_ticks(grid[0], grid[grid.len() - 1], wanted, grid.iter().all(|value| value.fract() == 0.0))
             }
+            _ if let Some(values) = &self.own_ticks => values.clone(),
             Spacing::Share if wanted < 4 => vec![0.0, 0.5, 1.0],
             Spacing::Share => vec![0.0, 0.25, 0.5, 0.75, 1.0],
             Spacing::Log => log_ticks(self.low, self.high, wanted),
@@ -162,7 +170,8 @@ mod tests {
     fn ticks_are_round() {
         assert_eq!(labels(Spacing::Share, &[]), ["0", "0.25", "0.5", "0.75", "1"]);
         assert_eq!(labels(Spacing::Parameter, &[2.0, 3.0, 4.0]), ["2", "3", "4"]);
-        assert_eq!(labels(Spacing::Parameter, &[1.0, 2.0, 4.0, 8.0, 16.0]), ["1", "2", "5", "10"]);
+        assert_eq!(labels(Spacing::Parameter, &[1.0, 2.0, 4.0, 8.0, 16.0]), ["1", "2", "4", "8", "16"]);
+        assert_eq!(labels(Spacing::Parameter, &[1.0, 2.0, 4.0, 4.1, 16.0]), ["1", "2", "5", "10"]);
         assert_eq!(labels(Spacing::Amount, &[0.0, 90.0, 2e6]), ["1e2", "1e3", "1e4", "1e5", "1e6"]);
     }
 

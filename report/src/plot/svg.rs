@@ -69,11 +69,18 @@ impl Svg {
         let markup = match label.split_once('e') {
             Some((factor, power)) => {
                 let factor = if factor == "1" { String::new() } else { format!("{factor}·") };
-                format!(r#"{factor}10<tspan dy="-5" font-size="10">{power}</tspan>"#)
+                raised(&format!("{factor}10"), power)
             }
             None => label,
         };
         self.element(x, y, anchor, "", &markup);
+    }
+
+    /// The name of an axis, in which `^` starts an exponent.
+    pub fn formula(&mut self, x: f64, y: f64, text: &str) {
+        let text = escaped(text);
+        let markup = text.split_once('^').map_or(text.clone(), |(base, power)| raised(base, &power.replace('-', "−")));
+        self.element(x, y, Anchor::Middle, "", &markup);
     }
 
     /// Text that reads upwards, around a point.
@@ -108,6 +115,10 @@ impl Svg {
 fn escaped(text: &str) -> String {
     let Ok(escaped) = escape(text, Html);
     escaped.to_string()
+}
+
+fn raised(base: &str, power: &str) -> String {
+    format!(r#"{base}<tspan dy="-5" font-size="10">{power}</tspan>"#)
 }
 
 fn tenths(value: f64) -> f64 {

@@ -2,7 +2,9 @@
 
 mod canvas;
 
+use crate::plot::Point;
 use crate::plot::scale::{Scale, Spacing};
+use crate::points::pooled;
 use crate::rows::{Row, Rows};
 use crate::sweep::{self, Curve, Sweep, spread};
 use crate::words::{axis_name, number, shorten};
@@ -52,9 +54,9 @@ fn chart(sweep: &Sweep<'_>, critical: &Rows<'_>, width: usize, color: bool) -> V
     let mut canvas = Canvas::new(width - GUTTER - 2, HEIGHT);
     let mut legend = Vec::new();
     for ((index, curve), letter) in curves.iter().enumerate().zip('A'..) {
-        let place = |row: Row<'_>| x.place(row.number(sweep.axis)?).zip(y.place(row.number(column)?));
-        let mut points: Vec<_> = curve.rows.iter().filter_map(place).collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let place = |point: Point| x.place(point.x).zip(y.place(point.y));
+        let points: Vec<_> =
+            pooled(&curve.rows, sweep.axis, sweep.axis, column).into_iter().filter_map(place).collect();
         points.windows(2).for_each(|pair| canvas.line(pair[0], pair[1], index));
         let crossing = curve.summary(critical).filter(|_| column == "p_soluble");
         let at_crossing = crossing.and_then(|row| x.place(row.number("critical")?)).map(|place| (place, 0.5));
@@ -114,7 +116,7 @@ fn finding(curve: &Curve<'_>, axis: &str, column: &str, crossing: Option<Row<'_>
 
 /// The canvas inside its two axes.
 fn frame(canvas: &Canvas, x: &Scale, y: &Scale, width: usize, color: bool) -> Vec<String> {
-    let ticks = y.ticks(2);
+    let ticks = y.ticks(3);
     let side = |(row, line): (usize, String)| match ticks
         .iter()
         .find(|tick| ((1.0 - tick.place) * (HEIGHT - 1) as f64).round() as usize == row)
