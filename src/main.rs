@@ -3,6 +3,7 @@
 mod answer;
 mod cluster;
 mod commands;
+mod dashboard;
 mod input;
 mod interrupt;
 mod launch;

@@ -39,7 +39,7 @@ mod predict;
 mod query;
 mod race;
 mod replay;
-mod report;
+pub mod report;
 mod resume;
 mod retry;
 pub mod run;

@@ -54,8 +54,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Ok(INTERRUPTED.into());
     }
     let seconds = started.elapsed().as_secs_f64();
-    // The report is written here.
     let report = report_path(&args.store.path(), &status.name);
+    super::report::write(&session, &status.name, &report)?;
     if args.output.is_for_people() {
         summarize(&session, &campaign.definition, &status, new_runs, seconds)?;
         suggest(&args, &campaign.definition, &report)?;

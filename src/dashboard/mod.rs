@@ -96,7 +96,9 @@ impl Pages {
         head.status(&status);
         if drawn.basis != basis {
             let runs = problems::text::grouped(drawn.basis.1[1].count().unwrap_or(0));
-            head.text(format!("The figures show the first {runs} runs. They are drawn only now and then, to spare the sweep."));
+            head.text(format!(
+                "The figures show the first {runs} runs. They are drawn only now and then, to spare the sweep."
+            ));
         }
         let reload = drawn.rest.saturating_sub(drawn.at.elapsed()).clamp(FIGURES_RELOAD, LONGEST_RELOAD);
         let sections = vec![head, drawn.section.clone()];

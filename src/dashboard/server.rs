@@ -41,7 +41,8 @@ impl Server {
     }
 
     pub async fn serve(self, pages: Pages) -> anyhow::Result<()> {
-        let routes = Router::new().route("/{token}/", get(page)).route("/{token}", get(page)).with_state(Arc::new(pages));
+        let routes =
+            Router::new().route("/{token}/", get(page)).route("/{token}", get(page)).with_state(Arc::new(pages));
         Ok(axum::serve(self.listener, routes.layer(middleware::from_fn_with_state(self.token, guard))).await?)
     }
 }
@@ -55,7 +56,8 @@ async fn guard(State(token): State<Arc<str>>, request: Request, next: Next) -> R
     let mut response = if is_local && given.as_bytes().ct_eq(token.as_bytes()).into() {
         next.run(request).await
     } else {
-        (StatusCode::FORBIDDEN, "Open the address that `phasesweep dashboard` printed, with its token.\n").into_response()
+        (StatusCode::FORBIDDEN, "Open the address that `phasesweep dashboard` printed, with its token.\n")
+            .into_response()
     };
     let policy = format!("{}; frame-ancestors 'none'", report::CONTENT_POLICY);
     let headers = [
