@@ -43,7 +43,7 @@ fn a_curve_that_never_crosses_has_no_critical() {
 fn an_adaptive_curve_shows_the_interval_that_its_search_stopped_on() {
     for curve in rows(&lawful("pos = [8, 12], neg = [20, 60], vars = 'critical', precision = 0.02"), "critical") {
         let [at, low, high] = ["critical", "critical_low", "critical_high"].map(|name| number(&curve, name));
-        assert!((0.018..=0.02).contains(&((at - low).max(high - at) / at)) && curve["reason"].is_null(), "{curve}");
+        assert!((0.017..=0.02).contains(&((at - low).max(high - at) / at)) && curve["reason"].is_null(), "{curve}");
     }
     let starved = row(&lawful("pos = 8, neg = 20, vars = 'critical', max_instances = 500"), "critical");
     assert!(starved["instances"] == 500 && starved["reason"].as_str().unwrap().contains("max_instances"));

@@ -11,8 +11,8 @@ const STRIDE: f64 = 1.5;
 const SMALLEST_ROUND: u64 = 32;
 /// With fewer instances in the transition, a narrow interval is too often luck.
 const FEWEST_NEAR: u64 = 250;
-/// The share of a round that goes to each flank of the transition, to measure its slope.
-const FLANK: f64 = 0.08;
+/// The least and the greatest share of a round that goes to each flank of the transition, to measure its slope.
+const FLANK: (f64, f64) = (0.06, 0.25);
 /// The values of a real axis are multiples of one over this.
 const TICKS: f64 = 1e4;
 
@@ -93,15 +93,12 @@ impl Search {
         let flank = |factor: f64| (at * factor / pitch).round() * pitch;
         let reach = width / at / 2.0;
         let reach = reach + (reach * reach + 1.0).sqrt();
-        let core = 1.0 - 2.0 * FLANK;
-        [
-            (below, core * (1.0 - along)),
-            (below + pitch, core * along),
-            (flank(1.0 / reach), FLANK),
-            (flank(reach), FLANK),
-        ]
-        .map(|(x, share)| (x, (size * share).round() as u64))
-        .into()
+        // The slope decides when to stop, so it must be known early.
+        let side = (FLANK.1 * FEWEST_NEAR as f64 / near as f64).clamp(FLANK.0, FLANK.1);
+        let core = 1.0 - 2.0 * side;
+        [(below, core * (1.0 - along)), (below + pitch, core * along), (flank(1.0 / reach), side), (flank(reach), side)]
+            .map(|(x, share)| (x, (size * share).round() as u64))
+            .into()
     }
 
     fn unit(&self) -> f64 {

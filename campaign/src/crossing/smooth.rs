@@ -115,7 +115,7 @@ impl Smooth {
             (dot(&self.coefficients, &self.powers(x)), self.powers(x))
         };
         // A search tends to stop when it has overestimated the slope, so doubt about the slope widens the band.
-        let doubt = 1.0 + 2.0 * self.covariance[1][1].min(0.02);
+        let doubt = 1.0 + self.covariance[1][1].min(0.02);
         let reach = Z95 * doubt * dot(&self.covariance.map(|row| dot(&row, &gradient)), &gradient).sqrt();
         Band { lower: middle - reach, middle, upper: middle + reach }
     }

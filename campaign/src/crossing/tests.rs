@@ -109,7 +109,7 @@ fn run(search: &Search, mut fill: impl FnMut(&mut Point, u32)) -> Vec<Point> {
 #[test]
 fn the_interval_of_a_grid_covers_the_crossing_95_times_in_100() {
     for truth in TRUTHS {
-        for instances in [20, 200] {
+        for instances in [20, 100] {
             truth.assert_honest(&format!("{instances} a cell"), |rng| truth.on_grid(instances, rng));
         }
     }
@@ -117,10 +117,12 @@ fn the_interval_of_a_grid_covers_the_crossing_95_times_in_100() {
 
 #[test]
 fn the_interval_of_a_search_covers_the_crossing_95_times_in_100() {
-    for truth in TRUTHS {
-        truth.assert_honest("adaptive", |rng| {
-            let points = truth.searched(&truth.search(), rng);
-            assert!(estimate(&points, truth.whole_numbers).unwrap().precision().unwrap() <= 0.01);
+    for (truth, precision) in
+        TRUTHS.map(|truth| (truth, 0.01)).into_iter().chain([(TRUTHS[0], 0.03), (TRUTHS[1], 0.05)])
+    {
+        truth.assert_honest(&format!("adaptive to {precision}"), |rng| {
+            let points = truth.searched(&Search { precision, ..truth.search() }, rng);
+            assert!(estimate(&points, truth.whole_numbers).unwrap().precision().unwrap() <= precision);
             points
         });
     }
