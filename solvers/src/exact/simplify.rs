@@ -1,5 +1,6 @@
 //! Makes every term of a formula prime.
 
+use super::keep;
 use problems::bits::{self, BitMatrix};
 use problems::{Examples, Formula, Term};
 
@@ -27,12 +28,8 @@ fn make_prime<'a>(term: &mut Term, negatives: &'a BitMatrix, covered: &mut Vec<(
     term.care.fill(0);
     while let Some(var) = covered.iter().map(|&(lowest, _)| lowest).max() {
         bits::put(&mut term.care, var, true);
-        let (value, mut left) = (bits::get(&term.values, var), 0);
-        // Half of the negatives stay, at random: `retain` would mispredict a branch for every other one.
-        for at in 0..covered.len() {
-            covered[left] = covered[at];
-            left += usize::from(bits::get(covered[at].1, var) == value);
-        }
+        let value = bits::get(&term.values, var);
+        let left = keep(covered, |&(_, negative)| bits::get(negative, var) == value);
         covered.truncate(left);
     }
     term.values.iter_mut().zip(&term.care).for_each(|(values, care)| *values &= care);

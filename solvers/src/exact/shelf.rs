@@ -1,0 +1,144 @@
+//! The stack of feasible sets that the open nodes of the largest-first search choose from.
+
+use super::lanes::{Planes, Set, Word, for_vectors};
+use super::pace::{Halt, Pace};
+use super::subsets::SubsetIndex;
+use fearless_simd::prelude::*;
+use problems::bits;
+use std::ops::Range;
+
+/// From this many pairs of sets on, an index finds subsets sooner than a scan.
+const PAIRS_FOR_INDEX: usize = 1 << 18;
+
+/// The sets, with buffers that serve many runs.
+#[derive(Default)]
+pub struct Shelf<W, const N: usize> {
+    /// The sets of each open node, largest first.
+    pub stack: Planes<W, N>,
+    /// Sets on their way to the stack.
+    pub scratch: Planes<W, N>,
+}
+
+impl<W: Word, const N: usize> Shelf<W, N> {
+    /// Copies what each of `sets` covers of `rest` to `scratch` if that is `least` or more, and counts the copies.
+    #[inline(always)]
+    pub fn restrict<S: Simd>(&mut self, simd: S, sets: Range<usize>, rest: Set<N>, least: usize) -> usize {
+        self.scratch.reserve(sets.len());
+        let (rest, mut end) = (rest.splat(simd), 0);
+        for_vectors!(simd, sets, |at, live| {
+            let sets = self.stack.load(simd, at).and(rest);
+            end = self.scratch.pack(end, sets, live & sets.sizes().simd_ge(W::narrow(least as u64)));
+        });
+        end
+    }
+
+    /// Moves the sets that hold the scarcest positive of `rest` to the front of `sets`, and returns their end.
+    #[inline(always)]
+    pub fn front_scarcest<S: Simd>(
+        &mut self,
+        simd: S,
+        rest: Set<N>,
+        sets: Range<usize>,
+        pace: &mut Pace,
+    ) -> Result<usize, Halt> {
+        let mut scarcest = (u32::MAX, Set::EMPTY);
+        for positive in bits::ones(&rest.0) {
+            pace.spend(sets.len() / 128)?;
+            let (wanted, mut count) = (Set::of(positive), 0);
+            for_vectors!(simd, sets.clone(), |at, live| {
+                count += (live & wanted.splat(simd).are_within(self.stack.load(simd, at))).to_bitmask().count_ones();
+            });
+            if count == 0 {
+                return Ok(sets.start);
+            }
+            if count < scarcest.0 {
+                scarcest = (count, wanted);
+            }
+        }
+        pace.spend(2 + rest.size() / 8)?;
+        let mut end = sets.start;
+        for at in sets {
+            let (set, first_other) = (self.stack.get(at), self.stack.get(end));
+            if scarcest.1.is_within(set) {
+                self.stack.put(at, first_other);
+                self.stack.put(end, set);
+                end += 1;
+            }
+        }
+        Ok(end)
+    }
+
+    /// Moves the first `count` sets of `scratch` behind the `earlier` ones, largest first, and returns their end. Of
+    /// those with at least `least` members, which the search branches on, it keeps only the maximal. With none of
+    /// them and no earlier set, it moves nothing.
+    #[inline(always)]
+    pub fn push_maximal<S: Simd>(
+        &mut self,
+        simd: S,
+        mut count: usize,
+        least: usize,
+        earlier: Range<usize>,
+        pace: &mut Pace,
+    ) -> Result<usize, Halt> {
+        let Range { start: top, mut end } = earlier;
+        self.stack.reserve(end + count);
+        while count > 0 {
+            pace.spend(1 + count / 32)?;
+            let mut largest = W::Vector::splat(simd, W::default());
+            for_vectors!(simd, 0..count, |at, live| {
+                largest = largest.max(self.scratch.load(simd, at).only(live).sizes());
+            });
+            let largest = largest.reduce_max();
+            let branched_on = largest.into() >= least as u64;
+            if !branched_on && end == top {
+                break;
+            }
+            let (mut class_end, mut left) = (end, 0);
+            for_vectors!(simd, 0..count, |at, live| {
+                let sets = self.scratch.load(simd, at);
+                class_end = self.stack.pack(class_end, sets, live & sets.sizes().simd_eq(largest));
+                left = self.scratch.pack(left, sets, live & sets.sizes().simd_ne(largest));
+            });
+            count = left;
+            end = if branched_on { self.drop_subsets(simd, top, end..class_end, pace)? } else { class_end };
+        }
+        Ok(end)
+    }
+
+    /// Drops those of `sets` that lie within an earlier set from place `top` on, and returns the end of the others.
+    #[inline(always)]
+    fn drop_subsets<S: Simd>(
+        &mut self,
+        simd: S,
+        top: usize,
+        sets: Range<usize>,
+        pace: &mut Pace,
+    ) -> Result<usize, Halt> {
+        let mut end = sets.start;
+        if sets.len() * (sets.end - top) > PAIRS_FOR_INDEX {
+            let mut index = SubsetIndex::default();
+            (top..end).for_each(|at| index.insert(self.stack.get(at)));
+            for at in sets {
+                pace.spend(2 + (end - top) / 2048)?;
+                let set = self.stack.get(at);
+                if !index.has_superset(set) {
+                    index.insert(set);
+                    self.stack.put(end, set);
+                    end += 1;
+                }
+            }
+            return Ok(end);
+        }
+        for at in sets {
+            pace.spend((end - top + at % 128) / 128)?;
+            let set = self.stack.get(at);
+            let mut within = <W::Vector<S> as SimdBase<S>>::Mask::splat(simd, false);
+            for_vectors!(simd, top..end, |earlier, live| {
+                within |= live & set.splat(simd).are_within(self.stack.load(simd, earlier));
+            });
+            self.stack.put(end, set);
+            end += usize::from(within.all_false());
+        }
+        Ok(end)
+    }
+}
