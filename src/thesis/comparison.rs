@@ -88,12 +88,12 @@ impl<'a> Pair<'a> {
 fn agrees(ours: Estimate, claim: Claim, printed: f64) -> bool {
     // `max` turns the NaN of an unknown end into no allowance.
     let allowance = |reach: f64| WIDENING * reach.max(0.0);
-    let is_not_above = ours.value - allowance(ours.value - ours.low) <= printed;
-    let is_not_below = ours.value + allowance(ours.high - ours.value) >= printed;
     match claim {
-        Claim::About => is_not_above && is_not_below,
-        Claim::AtMost => is_not_above,
-        Claim::AtLeast => is_not_below,
+        Claim::About => {
+            (-allowance(ours.value - ours.low)..=allowance(ours.high - ours.value)).contains(&(printed - ours.value))
+        }
+        Claim::AtMost => ours.value <= printed,
+        Claim::AtLeast => ours.value >= printed,
     }
 }
 

@@ -6,16 +6,16 @@ mod summary;
 
 use crate::cluster::follow::spoken_time;
 use crate::cluster::{CampaignFile, Session};
+use crate::commands::report::{add_campaign, save};
 use crate::commands::run::{Args, execute, report_path};
 use crate::interrupt::INTERRUPTED;
 use crate::output::{print_notes, say};
 use analysis::views::Request;
-use anyhow::Context;
 use campaign::builtin::{BUILTINS, Builtin};
 use comparison::Pair;
 use printed::Quantity;
 use problems::text::grouped;
-use report::{Page, Section, Source};
+use report::{Page, Section};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -58,15 +58,13 @@ pub fn run(args: &Args, campaigns: &[&'static Builtin]) -> anyhow::Result<ExitCo
                 code = ExitCode::FAILURE;
             }
         }
-        let (experiment, section) = examine(&session, builtin, file.as_ref(), &quantities)?;
+        let (experiment, section) = examine(&session, builtin, file.is_some(), &quantities)?;
         experiments.push(experiment);
         sections.push(section);
     }
     sections.insert(0, summary::overview(&experiments));
     let path = report_path(&args.store.path(), NAME);
-    let page = Page::new("The thesis, run again", sections).html();
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(&path, page));
-    written.with_context(|| format!("cannot write {}", path.display()))?;
+    save(&Page::new("The thesis, run again", sections), &path)?;
     if args.output.is_for_people() {
         args.output.table(&summary::counts(&experiments))?;
         say(format_args!("Report: {}", path.display()))?;
@@ -94,26 +92,23 @@ fn why_left_out(builtin: &Builtin) -> String {
     )
 }
 
-/// A campaign's comparison, and its part of the report. One that was left out has no `file`.
+/// A campaign's comparison, and its part of the report.
 fn examine<'a>(
     session: &Session,
     builtin: &'static Builtin,
-    file: Option<&CampaignFile>,
+    was_run: bool,
     quantities: &'a [Quantity],
 ) -> anyhow::Result<(Experiment<'a>, Section)> {
     let views = |request: &Request| session.table(builtin.name, request);
     let mut experiment = Experiment { builtin, pairs: Vec::new() };
     for quantity in quantities.iter().filter(|quantity| quantity.campaign == builtin.name) {
-        experiment.pairs.extend(Pair::all_of(quantity, file.is_some().then_some(&views))?);
+        experiment.pairs.extend(Pair::all_of(quantity, was_run.then_some(&views))?);
     }
     let mut section = experiment.section();
-    match file {
-        None => section.note(why_left_out(builtin)),
-        Some(CampaignFile { definition, .. }) => {
-            let view = &|request: &Request| views(request).map_err(|error| format!("{error:#}"));
-            let source = Source { definition, status: &session.status(Some(builtin.name))?, view };
-            section.campaign(&source).map_err(anyhow::Error::msg)?
-        }
-    };
+    if was_run {
+        add_campaign(&mut section, session, builtin.name)?;
+    } else {
+        section.note(why_left_out(builtin));
+    }
     Ok((experiment, section))
 }
