@@ -6,6 +6,8 @@ use campaign::crossing::numeric::wilson;
 
 /// A share of fewer instances is mostly noise.
 const FEWEST_INSTANCES: f64 = 60.0;
+/// A cell with fewer instances joins even a large neighbour.
+const PROBE: f64 = 15.0;
 /// The greatest ratio of two values of an axis that are pooled.
 const WIDEST_POOL: f64 = 1.3;
 
@@ -21,10 +23,7 @@ pub fn points(rows: &Rows<'_>, x: &str, y: &str) -> Vec<Point> {
 /// Whether some cells were merely probed, as an adaptive search does on its way to the crossing.
 pub fn has_probes(cells: &Rows<'_>) -> bool {
     let counts = cells.distinct("instances");
-    counts.len() > 2
-        && counts[0] < FEWEST_INSTANCES / 4.0
-        && counts[counts.len() - 1] >= FEWEST_INSTANCES
-        && cells.has("p_soluble")
+    counts.len() > 2 && counts[0] < PROBE && counts[counts.len() - 1] >= FEWEST_INSTANCES && cells.has("p_soluble")
 }
 
 /// The points of one curve, rising along `x`. Probes that are neighbours along the column `along` make one point.
@@ -36,7 +35,8 @@ pub fn pooled(curve: &Rows<'_>, along: &str, x: &str, y: &str) -> Vec<Point> {
     cells.sort_by(|a, b| a.0.total_cmp(&b.0));
     if has_probes(curve) {
         cells.dedup_by(|(place, added, next), (start, count, pool)| {
-            let joins = count.max(*added) < FEWEST_INSTANCES && *place <= *start * WIDEST_POOL;
+            let are_few = count.max(*added) < FEWEST_INSTANCES || count.min(*added) < PROBE;
+            let joins = are_few && *place <= *start * WIDEST_POOL;
             if joins {
                 *count += *added;
                 let mean = |old: f64, new: f64| old + (new - old) * *added / *count;
@@ -59,11 +59,11 @@ mod tests {
     #[test]
     fn only_neighbouring_probes_are_pooled() {
         let mut table = Table::new(["vars", "instances", "p_soluble"]);
-        let cells = [(4, 12, 0.0), (20, 3, 0.0), (24, 9, 1.0), (25, 900, 0.5), (26, 3, 1.0)];
+        let cells = [(4, 12, 0.0), (20, 3, 0.0), (24, 9, 1.0), (30, 900, 0.5), (31, 90, 1.0)];
         table.rows = cells.map(|(vars, count, p)| vec![vars.into(), count.into(), p.into()]).into();
         let points = pooled(&Rows::of(&table), "vars", "vars", "p_soluble");
         let places: Vec<_> = points.iter().map(|point| (point.x, point.y)).collect();
-        assert_eq!(places, [(4.0, 0.0), (23.0, 0.75), (25.0, 0.5), (26.0, 1.0)]);
+        assert_eq!(places, [(4.0, 0.0), (23.0, 0.75), (30.0, 0.5), (31.0, 1.0)]);
         assert_eq!(points[1].interval, Some(wilson(9.0, 12.0)));
     }
 }

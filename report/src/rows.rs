@@ -11,8 +11,11 @@ const LIMITS: [&str; 3] = ["cutoff", "timeout", "revision"];
 /// The columns that qualify a column: the ends of its interval, and the flag that makes it a lower bound.
 pub fn companions(column: &str) -> [String; 3] {
     let stem = if column == "p_soluble" { "p" } else { column };
-    let flagged =
-        if ["cost_mean", "cost_max", "cost_at_peak", "seconds_mean"].contains(&column) { "cost" } else { column };
+    let flagged = if ["cost_mean", "cost_sd", "cost_max", "cost_at_peak", "seconds_mean"].contains(&column) {
+        "cost"
+    } else {
+        column
+    };
     [format!("{stem}_low"), format!("{stem}_high"), format!("{flagged}_is_lower_bound")]
 }
 

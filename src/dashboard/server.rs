@@ -8,6 +8,7 @@ use axum::http::{HeaderName, HeaderValue, StatusCode, header, uri::Authority};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use proto::access::random_bytes;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 use subtle::ConstantTimeEq;
@@ -30,9 +31,7 @@ impl Server {
     pub async fn bind(port: u16) -> anyhow::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
         let listener = listener.with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(|error| anyhow::anyhow!("cannot draw a token: {error}"))?;
-        Ok(Self { listener, token: hex::encode(secret).into() })
+        Ok(Self { listener, token: format!("{:032x}", u128::from_be_bytes(random_bytes())).into() })
     }
 
     /// The token is in the path, since a browser would send a cookie to every other port of this machine too.

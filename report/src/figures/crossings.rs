@@ -47,8 +47,7 @@ pub fn draw_law(section: &mut Section, law: &Rows<'_>, residuals: &Rows<'_>) {
         let mut errors = series(&curves, Mark::Dots, axis, "residual");
         errors.iter_mut().flat_map(|series| &mut series.points).for_each(|point| point.y *= 100.0);
         let [a, b, c] = ["a", "b", "c"].map(|parameter| fit.shown(parameter));
-        let formula =
-            format!("Points are the measured crossings, and dashed lines the fit ({a} · log₂ neg)^({b} · pos + {c}).");
+        let formula = format!("Points are measured. Dashed lines are the fit ({a} · log₂ neg)^({b} · pos + {c}).");
         let residual = "How far each crossing lies above the fit.";
         let figures = [
             ("The law", formula.as_str(), Panel::new(Axis::new("variables at the crossing", Spacing::Log), fitted)),

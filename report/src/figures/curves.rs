@@ -105,13 +105,13 @@ impl Family<'_> {
 
     fn learning(&self, section: &mut Section) {
         let columns = ["cost_mean", "query_bound_mean", "list_width_mean", "width_bound_mean"];
-        let bounded = |name: &str, spacing: Spacing, [measured, bound]: [&str; 2]| {
+        let bounded = |name: &str, [measured, bound]: [&str; 2]| {
             let parts = [(Mark::Curve, measured), (Mark::Model, bound)];
             let all = parts.into_iter().flat_map(|(mark, column)| series(&self.curves, mark, self.axis, column));
-            Panel::new(Axis::new(name, spacing), all.collect())
+            Panel::new(Axis::new(name, Spacing::Log), all.collect())
         };
-        let queries = bounded("equivalence queries", Spacing::Log, [columns[0], columns[1]]);
-        let width = bounded("width of the list", Spacing::Amount, [columns[2], columns[3]]);
+        let queries = bounded("equivalence queries", [columns[0], columns[1]]);
+        let width = bounded("width of the list", [columns[2], columns[3]]);
         let caption = "Solid lines are means over the targets. Dashed lines are the proven bounds: the most queries that \
                        any teacher could force, and the width that suffices by Bshouty's lemma.";
         self.add(section, "Queries and width", caption, &columns, vec![queries, width]);

@@ -12,6 +12,8 @@ const FEWEST_VALUES: usize = 7;
 /// A map has about as many points on a screen.
 const MOST_VALUES: usize = 160;
 const MOST_MAPS: usize = 4;
+/// The contour takes in one more neighbour on each side for so many values of an axis.
+const VALUES_PER_NEIGHBOUR: usize = 40;
 
 /// The longest other axis of a sweep, if the two make a grid that is mostly filled.
 pub fn second_axis<'a>(sweep: &Sweep<'a>) -> Option<&'a str> {
@@ -32,11 +34,15 @@ pub fn draw(section: &mut Section, sweep: &Sweep<'_>, second: &str) {
         let share = if rows.distinct("p_soluble").len() > 1 { "p_soluble" } else { "success_rate" };
         let shares = layer(&rows, axes, [&xs, &ys], share);
         let costs = layer(&rows, axes, [&xs, &ys], "cost_mean");
+        let smooth = smoothed(&shares);
         let subject = if share == "p_soluble" { "Solubility" } else { "Success" };
         for (subject, column, ramp, values) in
             [(subject, share, Ramp::Share, &shares), ("Cost", "cost_mean", Ramp::Amount, &costs)]
         {
             let mut caption = format!("The black line is where {} is 0.5.", axis_name(share));
+            if xs.len().max(ys.len()) >= VALUES_PER_NEIGHBOUR {
+                caption += " It follows the mean of neighbouring cells.";
+            }
             if values.iter().flatten().any(Option::is_none) {
                 caption += " Gray cells have no value.";
             }
@@ -48,7 +54,7 @@ pub fn draw(section: &mut Section, sweep: &Sweep<'_>, second: &str) {
             }
             let names = [sweep.axis, second, column].map(axis_name);
             let title = titled(&format!("{subject} over {} and {}", names[0], names[1]), &rows.label(&keys));
-            let map = HeatMap { names, xs: &xs, ys: &ys, ramp, values, shares: &shares };
+            let map = HeatMap { names, xs: &xs, ys: &ys, ramp, values, shares: &smooth };
             let caption = format!("{caption} {}", super::setting(&rows));
             section.figure(&title, &caption, &rows.select(&[second, sweep.axis, column]), |title| map.svg(title));
         }
@@ -68,4 +74,19 @@ fn layer(rows: &Rows<'_>, axes: [&str; 2], grid: [&[f64]; 2], column: &str) -> V
         }
     }
     values
+}
+
+/// The mean of each value and its neighbours: on a fine grid, the noise of single cells would fray the contour.
+fn smoothed(values: &[Vec<Option<f64>>]) -> Vec<Vec<Option<f64>>> {
+    // As many neighbours on one side as on the other, or the mean would drift at the edges.
+    let around = |place: usize, count: usize| {
+        let reach = (count / VALUES_PER_NEIGHBOUR).min(place).min(count - 1 - place);
+        place - reach..=place + reach
+    };
+    let mean = |x: usize, y: usize| {
+        let near = values[around(y, values.len())].iter().flat_map(|row| &row[around(x, row.len())]).flatten();
+        let (sum, count) = near.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+        values[y][x].map(|_| sum / count)
+    };
+    (0..values.len()).map(|y| (0..values[y].len()).map(|x| mean(x, y)).collect()).collect()
 }

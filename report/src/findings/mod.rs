@@ -112,7 +112,7 @@ impl Draft<'_> {
         let happened = |column: &&str| cells.numbers(column).any(|count| count > 0.0);
         let mut columns = vec!["runs"];
         columns.extend(["unknown", "failed", "shortfall"].into_iter().filter(happened));
-        columns.push("p_soluble");
+        columns.extend(cells.numbers("p_soluble").any(|share| share < 1.0).then_some("p_soluble"));
         columns.extend((happened(&"unknown") || !cells.has("p_soluble")).then_some("success_rate"));
         columns.extend(["cost_mean", "cost_median", "seconds_mean"].into_iter().chain(cells.measures()));
         self.section.heading("Cells");

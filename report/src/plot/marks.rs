@@ -25,7 +25,9 @@ pub fn draw(svg: &mut Svg, frame: &Frame<'_>, all: &[Series]) -> bool {
     let placed: Vec<_> = all.iter().map(|series| place(frame, series)).collect();
     let is_complete = all.iter().zip(&placed).all(|(series, spots)| spots.len() == series.points.len());
     let thinned: Vec<_> = all.iter().zip(placed).map(|(series, spots)| (series, thin(spots, series.mark))).collect();
-    thinned.iter().for_each(|(series, spots)| intervals(svg, series, spots));
+    // Many bands are each fainter, so that together they do not hide the lines.
+    let shade = if all.iter().filter(|series| !series.label.is_empty()).count() > 3 { 0.09 } else { 0.16 };
+    thinned.iter().for_each(|(series, spots)| intervals(svg, series, spots, shade));
     thinned.iter().for_each(|(series, spots)| body(svg, series, spots));
     is_complete
 }
@@ -82,13 +84,13 @@ fn corners(points: impl Iterator<Item = (f64, f64)>, mark: Mark) -> Vec<(f64, f6
     corners
 }
 
-fn intervals(svg: &mut Svg, series: &Series, spots: &[Spot]) {
+fn intervals(svg: &mut Svg, series: &Series, spots: &[Spot], shade: f64) {
     let ends = || spots.iter().filter_map(|spot| spot.ends);
     let color = color(series.style);
     if matches!(series.mark, Mark::Curve | Mark::Steps | Mark::Model) {
         let [low, high] = [0, 1].map(|side| corners(ends().map(|ends| ends[side]), series.mark));
         let band = Path::through(low.into_iter().chain(high.into_iter().rev()));
-        return svg.path(&band, &format!(r#"fill="{color}" fill-opacity="0.16""#));
+        return svg.path(&band, &format!(r#"fill="{color}" fill-opacity="{shade}""#));
     }
     let mut lines = Path::default();
     for [from, to] in ends() {
