@@ -5,6 +5,10 @@ use crate::simd::dispatch;
 use problems::bits::{self, BitMatrix, transpose_tile};
 use std::ops::ControlFlow;
 
+/// The literals that a scan applies at a time, and the groups of them after which it asks whether any example is left.
+const GROUP: usize = 8;
+const GROUPS_PER_TEST: usize = 3;
+
 /// Examples as the sets of literals that they satisfy, by row and by column. Similar ones share a block of 512.
 #[derive(Debug)]
 pub struct Blocks {
@@ -17,17 +21,14 @@ pub struct Blocks {
     columns: Vec<Line>,
     /// For each block, its examples.
     present: Vec<Line>,
-    /// For each block, the literals that some, at most half, and over half but not all of its examples satisfy.
+    /// For each block, the literals that some of its examples satisfy.
     some: Vec<Line>,
-    rare: Vec<Line>,
-    common: Vec<Line>,
 }
 
 impl Blocks {
     /// The `rows` of `examples` in that order, over `literals`, each a variable and its value.
     pub fn new(examples: &BitMatrix, rows: &[u32], literals: &[(usize, bool)]) -> Self {
         let (width, blocks) = (literals.len().div_ceil(Line::BITS).max(1), rows.len().div_ceil(Line::BITS));
-        let summaries = || vec![Line::EMPTY; blocks * width];
         let mut result = Self {
             width,
             literals: literals.len(),
@@ -35,13 +36,10 @@ impl Blocks {
             rows: vec![Line::EMPTY; rows.len() * width],
             columns: vec![Line::EMPTY; blocks * literals.len()],
             present: vec![Line::EMPTY; blocks],
-            some: summaries(),
-            rare: summaries(),
-            common: summaries(),
+            some: vec![Line::EMPTY; blocks * width],
         };
-        dispatch!(_ => {
-            rows.chunks(64).enumerate().for_each(|(band, rows)| result.fill_band(band, examples, rows, literals));
-            (0..blocks).for_each(|block| result.summarize(block));
+        dispatch!(_ => for (band, rows) in rows.chunks(64).enumerate() {
+            result.fill_band(band, examples, rows, literals);
         });
         result
     }
@@ -61,18 +59,8 @@ impl Blocks {
             transpose_tile(&mut tile);
             for (offset, &satisfied) in tile[..rows.len()].iter().enumerate() {
                 self.rows[(band * 64 + offset) * self.width + group / 8].0[group % 8] = satisfied;
+                self.some[block * self.width + group / 8].0[group % 8] |= satisfied;
             }
-        }
-    }
-
-    #[inline(always)]
-    fn summarize(&mut self, block: usize) {
-        let size = self.present[block].count();
-        for literal in 0..self.literals {
-            let (satisfied, bit) = (self.column(block, literal).count(), block * self.width * Line::BITS + literal);
-            super::lines::put(&mut self.some, bit, satisfied > 0);
-            super::lines::put(&mut self.rare, bit, 2 * satisfied <= size);
-            super::lines::put(&mut self.common, bit, 2 * satisfied > size && satisfied < size);
         }
     }
 
@@ -109,34 +97,37 @@ impl Blocks {
     /// Shows `visit` the first example of each block in which `term` covers any, and those that it covers there.
     #[inline(always)]
     pub fn scan<T>(&self, term: &[Line], mut visit: impl FnMut(u32, Line) -> ControlFlow<T>) -> Option<T> {
-        let width = term.len();
-        for (block, some) in self.some.chunks_exact(width).enumerate() {
-            if !is_subset(term, some) {
-                continue;
-            }
-            let columns = &self.columns[block * self.literals..][..self.literals];
-            let left = narrow(self.present[block], columns, term, &self.rare[block * width..][..width]);
-            if left.is_empty() {
-                continue;
-            }
-            let left = narrow(left, columns, term, &self.common[block * width..][..width]);
-            if !left.is_empty()
-                && let ControlFlow::Break(result) = visit((block * Line::BITS) as u32, left)
+        let mut literals: Vec<u32> = Vec::with_capacity(Line::BITS);
+        for (index, line) in term.iter().enumerate() {
+            line.for_each(|bit| literals.push((index * Line::BITS + bit) as u32));
+        }
+        // A repeated literal changes nothing, and whole groups need no branch.
+        literals.resize(literals.len().next_multiple_of(GROUP), literals.first().copied().unwrap_or(0));
+        for (block, some) in self.some.chunks_exact(term.len()).enumerate() {
+            if is_subset(term, some)
+                && let Some(covered) = self.satisfying(block, &literals)
+                && let ControlFlow::Break(result) = visit((block * Line::BITS) as u32, covered)
             {
                 return Some(result);
             }
         }
         None
     }
-}
 
-/// Those of `left` that satisfy the literals of `term` which are `chosen`.
-#[inline(always)]
-fn narrow(mut left: Line, columns: &[Line], term: &[Line], chosen: &[Line]) -> Line {
-    for (index, (term, chosen)) in term.iter().zip(chosen).enumerate() {
-        (*term & *chosen).for_each(|bit| left = left & columns[index * Line::BITS + bit]);
+    /// The examples of a block that satisfy all `literals`, if there are any.
+    #[inline(always)]
+    fn satisfying(&self, block: usize, literals: &[u32]) -> Option<Line> {
+        let (columns, mut left) = (&self.columns[block * self.literals..][..self.literals], self.present[block]);
+        for groups in literals.as_chunks::<GROUP>().0.chunks(GROUPS_PER_TEST) {
+            for group in groups {
+                left = left & group.iter().fold(Line::FULL, |all, &literal| all & columns[literal as usize]);
+            }
+            if left.is_empty() {
+                return None;
+            }
+        }
+        Some(left)
     }
-    left
 }
 
 /// For each variable, which of up to 64 `rows` have it set.
@@ -148,30 +139,4 @@ pub fn by_variable(examples: &BitMatrix, rows: impl Iterator<Item = u32>) -> Vec
     }
     tiles.iter_mut().for_each(transpose_tile);
     tiles.into_flattened()
-}
-
-/// Up to 64 of `rows`, evenly spread.
-#[inline(always)]
-pub fn spread(rows: &[u32]) -> impl Iterator<Item = u32> {
-    let count = rows.len().min(64);
-    (0..count).map(move |index| rows[index * rows.len() / count])
-}
-
-/// The distinct rows of `examples`, in an order that keeps similar ones together.
-pub fn clustered(examples: &BitMatrix) -> Vec<u32> {
-    let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(examples.rows(), Default::default());
-    let distinct = (0..examples.rows() as u32).filter(|&row| seen.insert(examples.row(row as usize)));
-    let (mut open, mut order) = (vec![distinct.collect::<Vec<u32>>()], Vec::new());
-    while let Some(rows) = open.pop() {
-        let balance = |&(_, set): &(usize, &u64)| set.count_ones().min(set.count_zeros());
-        let sample = if rows.len() > Line::BITS / 2 { by_variable(examples, spread(&rows)) } else { Vec::new() };
-        match sample.iter().enumerate().max_by_key(balance).filter(|best| balance(best) > 1) {
-            Some((var, _)) => {
-                let (set, unset) = rows.iter().partition(|&&row| bits::get(examples.row(row as usize), var));
-                open.extend([unset, set]);
-            }
-            None => order.extend(rows),
-        }
-    }
-    order
 }

@@ -1,7 +1,6 @@
 //! Growing a term over weighted positives, the near and heavy ones first.
 
 use super::killers::Killers;
-use super::knob;
 use super::lines::{Line, excess, intersect, is_subset};
 use super::space::Space;
 use crate::simd::dispatch;
@@ -9,6 +8,8 @@ use problems::rng::Rng;
 
 /// The candidates that compete at a time. An index among them fits the low bits of a score.
 pub const BATCH: usize = 256;
+/// The longest list of threats that is quicker to go through than all negatives.
+const MOST_THREATS: usize = 128;
 
 /// A positive that a term may take in.
 #[derive(Clone, Copy)]
@@ -64,7 +65,7 @@ impl<'a> Grower<'a> {
     pub fn expect(&mut self, hull: &[Line]) -> bool {
         self.hull.copy_from_slice(hull);
         intersect(&mut self.hull, &self.term);
-        self.threats_complete = self.space.gather(&self.space.negatives, &self.hull, knob(0, 128), &mut self.threats);
+        self.threats_complete = self.space.gather(&self.space.negatives, &self.hull, MOST_THREATS, &mut self.threats);
         self.threats_complete
     }
 
@@ -85,8 +86,7 @@ impl<'a> Grower<'a> {
         self.open.clear();
         self.open.extend_from_slice(batch);
         self.appeal.clear();
-        let noise = knob(1, 20) as f32 / 10.0;
-        self.appeal.extend(batch.iter().map(|it| it.weight as f32 * (1.0 + noise * rng.unit() as f32)));
+        self.appeal.extend(batch.iter().map(|it| it.weight as f32 * (1.0 + 2.0 * rng.unit() as f32)));
         self.score(width);
         let mut missed = 0;
         while let Some(best) = self.scores.iter().copied().max().filter(|&best| best != 0) {
@@ -136,8 +136,7 @@ impl<'a> Grower<'a> {
         }
         let stays_inside = self.threats_complete && is_subset(&self.hull[..width], merged);
         if !stays_inside && let Some(negative) = self.killers.counterexample(merged, positive) {
-            // A long list costs more than it saves.
-            self.threats.extend((self.threats.len() < BATCH).then_some(negative));
+            self.threats.extend((self.threats.len() < 2 * MOST_THREATS).then_some(negative));
             return false;
         }
         self.term[..width].copy_from_slice(merged);

@@ -2,15 +2,19 @@
 
 use super::cover::Cover;
 use super::grow::{BATCH, Candidate, Grower};
-use super::knob;
 use super::lines::{Line, excess};
+use super::shorten::prime;
 use super::space::Space;
 use crate::simd::dispatch;
 use crate::{Run, Stop};
 use problems::rng::Rng;
 
 /// The most terms that compete in a step; of more, the nearest do.
-const MOST_RIVALS: usize = 128;
+const MOST_RIVALS: usize = 48;
+/// The terms of a step that get to take in uncovered positives.
+const FINALISTS: usize = 4;
+/// How many of the nearest positives the winner tries last, whether they are covered or not.
+const SATURATION: usize = 128;
 /// The most positives among which the nearest are sought.
 const NEIGHBOURHOOD: usize = 8192;
 
@@ -23,7 +27,6 @@ pub struct Repair<'a> {
     /// The terms that changed last, the latest first.
     recent: [usize; 2],
     candidates: Vec<Candidate>,
-    steps: usize,
 }
 
 /// A term in the place of another, and the weight that it leaves uncovered.
@@ -43,7 +46,6 @@ impl<'a> Repair<'a> {
             weights,
             recent: [usize::MAX; 2],
             candidates: Vec::new(),
-            steps: 0,
         }
     }
 
@@ -59,7 +61,7 @@ impl<'a> Repair<'a> {
                 break;
             }
         }
-        self.cover.add(self.grower.term.clone());
+        self.cover.add(self.widened(rng));
     }
 
     /// Removes the term that alone covers the least weight.
@@ -71,56 +73,18 @@ impl<'a> Repair<'a> {
         }
     }
 
-    /// Regrows every term from one uncovered positive, and keeps the regrowth that leaves the least weight uncovered.
+    /// Regrows the terms from one uncovered positive, and keeps the regrowth that leaves the least weight uncovered.
     pub fn step(&mut self, run: &mut Run) -> Result<(), Stop> {
         let uncovered = self.cover.uncovered();
-        let seed = uncovered[run.rng.below(uncovered.len())];
-        let uncovered: Vec<Candidate> = uncovered.iter().map(|&it| self.candidate(it)).collect();
-        let mut best: Option<Regrowth> = None;
+        let drawn = [(); 3].map(|()| uncovered[run.rng.below(uncovered.len())]);
+        let seed = drawn.into_iter().max_by_key(|&it| self.weights[it as usize]).expect("three were drawn");
         let finalists = self.finalists(seed, run)?;
-        for finalist in &finalists {
-            let Some(slack) = best.as_ref().map_or(u64::MAX, |best| best.missed).checked_sub(finalist.missed + 1)
-            else {
-                break;
-            };
-            self.grower.start(&finalist.term);
-            if let Some(missed) = self.grower.grow(&uncovered, slack, &mut run.rng) {
-                best = Some(Regrowth {
-                    number: finalist.number,
-                    term: self.grower.term.clone(),
-                    missed: finalist.missed + missed,
-                });
-            }
-        }
-        let mut best = best.expect("the first regrowth has no limit");
-        for finalist in finalists.iter().take(knob(5, 0)) {
-            if best.missed == 0 {
-                break;
-            }
-            let share = self.cover.share(finalist.number);
-            self.grower.start(self.space.positives.row(seed));
-            self.grower.expect(&share.hull);
-            self.candidates.clear();
-            self.candidates.extend(
-                share
-                    .positives
-                    .iter()
-                    .map(|&positive| Candidate { positive, weight: self.weights[positive as usize] })
-                    .chain(uncovered.iter().copied()),
-            );
-            if let Some(missed) = self.grower.grow(&self.candidates, best.missed - 1, &mut run.rng) {
-                best = Regrowth { number: finalist.number, term: self.grower.term.clone(), missed };
-            }
-        }
-        self.grower.start(&best.term);
-        self.take_nearest(seed, knob(2, 128), |_| true, &mut run.rng);
-        self.recent = [self.cover.replace(best.number, self.grower.term.clone()), self.recent[0]];
+        let Regrowth { number, term, .. } = self.winner(seed, &finalists, &mut run.rng);
+        self.grower.start(&term);
+        self.take_nearest(seed, SATURATION, |_| true, &mut run.rng);
+        self.recent = [self.cover.replace(number, self.widened(&mut run.rng)), self.recent[0]];
         for &positive in self.cover.uncovered() {
             self.weights[positive as usize] = self.weights[positive as usize].saturating_add(1);
-        }
-        self.steps += 1;
-        if self.steps % knob(7, usize::MAX) == 0 {
-            self.weights.iter_mut().for_each(|w| *w = (*w * 3 / 4).max(1));
         }
         Ok(())
     }
@@ -130,28 +94,67 @@ impl<'a> Repair<'a> {
         let mut finalists: Vec<Regrowth> = Vec::new();
         for number in self.rivals(seed, &mut run.rng) {
             run.budget.spend()?;
-            let to_beat = finalists.get(knob(4, 4) - 1).map_or(u64::MAX, |last| last.missed);
+            let to_beat = finalists.get(FINALISTS - 1).map_or(u64::MAX, |last| last.missed);
             let Some(slack) = to_beat.checked_sub(1) else { break };
-            let share = self.cover.share(number);
-            self.candidates.clear();
-            self.candidates.extend(
-                share.positives.iter().map(|&positive| Candidate { positive, weight: self.weights[positive as usize] }),
-            );
-            if self.candidates.len() > BATCH {
-                run.rng.shuffle(&mut self.candidates);
-            }
+            let few_threats = self.begin(number, seed, &mut run.rng);
             let weight: u64 = self.candidates.iter().map(|it| u64::from(it.weight)).sum();
-            self.grower.start(self.space.positives.row(seed));
             // With many negatives in its way a term loses much, so only a light one stands a chance.
-            if (self.grower.expect(&share.hull) || weight / knob(6, 4) as u64 <= slack)
+            if (few_threats || weight / 4 <= slack)
                 && let Some(missed) = self.grower.grow(&self.candidates, slack, &mut run.rng)
             {
                 let place = finalists.partition_point(|other| other.missed <= missed);
-                finalists.insert(place, Regrowth { number, term: self.grower.term.clone(), missed });
-                finalists.truncate(knob(4, 4));
+                finalists.insert(place, self.regrowth(number, missed));
+                finalists.truncate(FINALISTS);
             }
         }
         Ok(finalists)
+    }
+
+    /// Lets each finalist take in the uncovered positives too.
+    fn winner(&mut self, seed: u32, finalists: &[Regrowth], rng: &mut Rng) -> Regrowth {
+        let uncovered: Vec<Candidate> = self.cover.uncovered().iter().map(|&it| self.candidate(it)).collect();
+        let mut best = Regrowth { number: 0, term: Vec::new(), missed: u64::MAX };
+        for finalist in finalists {
+            let Some(slack) = best.missed.checked_sub(finalist.missed + 1) else { break };
+            self.grower.start(&finalist.term);
+            if let Some(missed) = self.grower.grow(&uncovered, slack, rng) {
+                best = self.regrowth(finalist.number, finalist.missed + missed);
+            }
+        }
+        // The first also tries without putting its own positives first.
+        if let Some(slack) = best.missed.checked_sub(1) {
+            self.begin(finalists[0].number, seed, rng);
+            self.candidates.extend(uncovered);
+            if let Some(missed) = self.grower.grow(&self.candidates, slack, rng) {
+                best = self.regrowth(finalists[0].number, missed);
+            }
+        }
+        best
+    }
+
+    /// Starts a growth from `seed` with a term's own positives as candidates, and says whether threats are few.
+    fn begin(&mut self, number: usize, seed: u32, rng: &mut Rng) -> bool {
+        let share = self.cover.share(number);
+        let weigh = |&positive: &u32| Candidate { positive, weight: self.weights[positive as usize] };
+        self.candidates.clear();
+        self.candidates.extend(share.positives.iter().map(weigh));
+        if self.candidates.len() > BATCH {
+            rng.shuffle(&mut self.candidates);
+        }
+        self.grower.start(self.space.positives.row(seed));
+        self.grower.expect(&share.hull)
+    }
+
+    fn regrowth(&self, number: usize, missed: u64) -> Regrowth {
+        Regrowth { number, term: self.grower.term.clone(), missed }
+    }
+
+    /// The grown term. Among too many positives to try each, dropping literals finds the far ones that fit.
+    fn widened(&self, rng: &mut Rng) -> Vec<Line> {
+        if self.space.positives.len() <= NEIGHBOURHOOD {
+            return self.grower.term.clone();
+        }
+        prime(self.space, &self.grower.term, rng)
     }
 
     fn candidate(&self, positive: u32) -> Candidate {
@@ -164,7 +167,7 @@ impl<'a> Repair<'a> {
         let mut rivals: Vec<usize> = self.cover.numbers().iter().copied().filter(|it| !tabu.contains(it)).collect();
         let seed = self.space.positives.row(seed);
         rivals.sort_by_cached_key(|&number| (excess(self.cover.term(number), seed), rng.bits() as u32));
-        rivals.truncate(knob(3, MOST_RIVALS));
+        rivals.truncate(MOST_RIVALS);
         rivals
     }
 

@@ -3,6 +3,7 @@
 use super::shorten::shorten;
 use super::workspace::Workspace;
 use super::{bound, falling, regrow};
+use crate::race::{Entry, Plan};
 use crate::{Board, Control, Finish, Limits, Runner, Spec, Status};
 use problems::check::check_formula;
 use problems::rng::mix;
@@ -16,16 +17,17 @@ const LAST_PROOF: Duration = Duration::from_secs(1);
 /// The bound gets half of a thread for this long, and later only if it is near the best formula.
 const EAGER: Duration = Duration::from_secs(4);
 
-/// The solvers of a minimizing race with their seeds: the prover of bounds, then `searches` copies of `search`.
+/// A minimizing race: the prover of bounds, then `searches` copies of `search`.
 ///
 /// The default search is `regrow`. One that needs `k` runs with falling `k`, and is left to find every formula itself.
-pub fn members(search: Option<&Spec>, searches: usize, seed: u64) -> Result<Vec<(Spec, u64)>, String> {
+pub fn plan(search: Option<&Spec>, searches: usize, seed: u64) -> Result<Plan, String> {
     let prover = format!("{}:share={}", bound::SOLVER.name, search.is_none()).parse()?;
     let search = search.cloned().map_or_else(|| regrow::SOLVER.name.parse(), Ok)?;
     search.admits(Kind::Examples, true)?;
     let copies = if search.solver().randomized { searches } else { 1 };
     let search = if search.solver().needs_k { falling::over(&search)? } else { search };
-    Ok(std::iter::once(prover).chain(vec![search; copies]).zip((0..).map(|index| mix(seed, index))).collect())
+    let entry = |(spec, index)| Entry { spec, seed: mix(seed, index), cutoff: None, is_part: false };
+    Ok(Plan { entries: std::iter::once(prover).chain(vec![search; copies]).zip(0..).map(entry).collect(), at_once: 1 + copies })
 }
 
 /// Examples, and what is known so far about their smallest formula.
@@ -56,14 +58,14 @@ impl Session {
         Workspace::of(&self.board, self.examples())
     }
 
-    /// Runs [`members`] with at most `threads` at a time, until the formula is optimal or `proceed` says no.
+    /// Runs a [`plan`] with at most `threads` members at a time, until the formula is optimal or `proceed` says no.
     pub fn race(
         &self,
-        members: &[(Spec, u64)],
+        plan: &Plan,
         threads: usize,
         mut proceed: impl FnMut() -> bool,
     ) -> Result<(), String> {
-        let members: Vec<Member> = members.iter().map(|(spec, seed)| self.start(spec.clone(), *seed)).collect();
+        let members: Vec<Member> = plan.entries.iter().map(|entry| self.start(entry.clone())).collect();
         let [prover, searches @ ..] = members.as_slice() else { return Ok(()) };
         let (started, mut searched_until) = (Instant::now(), Instant::now());
         for turn in 0u64.. {
@@ -92,7 +94,7 @@ impl Session {
         self.board.terms().is_some_and(|terms| terms <= self.board.lower_bound() + 1 + terms / 8)
     }
 
-    fn start(&self, spec: Spec, seed: u64) -> Member {
+    fn start(&self, Entry { spec, seed, .. }: Entry) -> Member {
         let (control, Self { instance, board }) = (Control::default(), self.clone());
         let (obeyed, name) = (control.clone(), spec.to_string());
         let thread = thread::spawn(move || {

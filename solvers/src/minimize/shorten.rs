@@ -21,10 +21,19 @@ const HARDEST: usize = 256;
 const MOST_BRANCHES: usize = 500;
 
 /// `formula` with no more terms and fewer literals, as far as it gets while `proceed` says so.
-pub fn shorten(space: &Space, formula: Formula, mut proceed: impl FnMut() -> bool) -> Formula {
+pub fn shorten(space: &Space, formula: Formula, proceed: impl FnMut() -> bool) -> Formula {
+    revise_in_passes(space, formula, usize::MAX, proceed)
+}
+
+/// The quick first pass of [`shorten`] alone, which leaves no needless literal.
+pub fn make_prime(space: &Space, formula: Formula, proceed: impl FnMut() -> bool) -> Formula {
+    revise_in_passes(space, formula, 1, proceed)
+}
+
+fn revise_in_passes(space: &Space, formula: Formula, passes: usize, mut proceed: impl FnMut() -> bool) -> Formula {
     let Ok(mut cover) = Cover::of(space, &formula, || proceed().then_some(()).ok_or(())) else { return formula };
     let (mut rng, mut idle, mut searched) = (Rng::new(0), 0, FxHashSet::default());
-    for pass in 0.. {
+    for pass in 0..passes {
         let mut numbers = cover.numbers().to_vec();
         rng.shuffle(&mut numbers);
         // The first pass is quick, so that a short time goes to every term.
@@ -53,7 +62,7 @@ fn revise(
         return true;
     }
     let allowed = space.essential(&share.hull, &mut Vec::new()).to_vec();
-    let mut term = dispatch!(_ => greedy(space, &allowed, rng));
+    let mut term = prime(space, &allowed, rng);
     if is_thorough(&allowed) {
         let mut search = Search::new(space, &allowed);
         while let Some(shorter) = search.within(lines::count(&term).min(width)) {
@@ -65,6 +74,11 @@ fn revise(
         cover.replace(number, term);
     }
     shortened < width
+}
+
+/// A short term without a needless literal that covers all that `term` does.
+pub fn prime(space: &Space, term: &[Line], rng: &mut Rng) -> Vec<Line> {
+    dispatch!(_ => greedy(space, space.essential(term, &mut Vec::new()), rng))
 }
 
 /// Takes the literal that shuts out the most negatives until none is left, then drops those that are not needed.

@@ -1,6 +1,7 @@
 //! Examples and terms as sets of literals, in which the least general generalization is an intersection.
 
-use super::blocks::{Blocks, clustered};
+use super::blocks::Blocks;
+use super::order::clustered;
 use super::lines::{self, Line};
 use crate::simd::dispatch;
 use problems::bits::{self, BitMatrix};

@@ -1,6 +1,6 @@
 //! A first cover at any size: the positive leaves of a decision tree.
 
-use super::blocks::{by_variable, spread};
+use super::blocks::by_variable;
 use crate::simd::dispatch;
 use problems::bits::{self, BitMatrix};
 use problems::{Examples, Formula, Term};
@@ -48,11 +48,12 @@ fn best_split(examples: &Examples, positives: &[u32], negatives: &[u32]) -> Opti
 fn ones_in_sample(class: &BitMatrix, rows: &[u32]) -> (Vec<f32>, f32) {
     let (mut ones, mut size) = (vec![0.0; class.columns()], 0);
     for part in rows.chunks(rows.len().div_ceil(64).max(256)) {
-        let sample = by_variable(class, spread(part));
+        let count = part.len().min(64);
+        let sample = by_variable(class, (0..count).map(|index| part[index * part.len() / count]));
         for (ones, set) in ones.iter_mut().zip(sample) {
             *ones += set.count_ones() as f32;
         }
-        size += part.len().min(64);
+        size += count;
     }
     (ones, size as f32)
 }

@@ -3,6 +3,8 @@
 mod progress;
 mod show;
 
+use crate::cluster::Target;
+use crate::cluster::race::ClusterRace;
 use crate::input::Input;
 use crate::options::Threads;
 use crate::output::{Output, print_notes};
@@ -12,13 +14,14 @@ use problems::formats::pla::{self, Pla};
 use problems::formats::{Conflicts, Format, Loaded, Origin, ReadOptions, Source};
 use problems::rules::{Model, RuleSet};
 use problems::text::{parse_count, parse_duration};
-use problems::{Formula, Instance};
+use problems::{Formula, Instance, Problem};
 use progress::Progress;
-use solvers::minimize::{Session, members};
+use solvers::minimize::{Session, plan};
 use solvers::{Control, Spec};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// How long the terms may be shortened once the time is up.
@@ -27,6 +30,7 @@ const LAST_TOUCH: Duration = Duration::from_millis(300);
 /// Finds the fewest rules that explain a column exactly, and proves them fewest where it can
 ///
 /// It stops when its best answer meets its lower bound, at the timeout, or at Ctrl-C, and always prints its best.
+/// With --store or --access it runs on the cluster.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -45,6 +49,8 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    target: Target,
     #[command(flatten)]
     programs: Programs,
     #[command(flatten)]
@@ -117,17 +123,9 @@ fn minimize(args: &Args, loaded: Loaded, clock: &Clock) -> anyhow::Result<Minimu
     };
     let origin = loaded.origin.unwrap_or_else(|| Origin::unnamed(examples.vars()));
     print_notes(&loaded.notes);
-    let (session, threads) = (Session::new(examples), args.threads.count());
-    let members = members(args.solver.as_ref(), threads, args.seed).map_err(anyhow::Error::msg)?;
-    let mut progress = Progress::new(&origin.target, clock.started);
-    let proceed = || {
-        progress.show(&session.board);
-        // Many terms take long to shorten.
-        let reserve = Duration::from_millis(session.board.terms().unwrap_or(0) as u64).min(clock.allowed / 8);
-        clock.has(reserve)
-    };
-    session.race(&members, threads, proceed).map_err(anyhow::Error::msg)?;
-    drop(progress);
+    let (session, progress) = (Session::new(examples), Progress::new(&origin.target, clock.started));
+    let race = if args.target.is_given() { race_on_cluster } else { race_here };
+    race(args, &session, clock, progress)?;
     let searched = Instant::now();
     let finished = session.finish(|| clock.has(Duration::ZERO) || searched.elapsed() < clock.grace);
     let mut formula = finished.map_err(|why| anyhow!("{file}: {why}"))?;
@@ -138,6 +136,46 @@ fn minimize(args: &Args, loaded: Loaded, clock: &Clock) -> anyhow::Result<Minimu
         lower_bound = 1;
     }
     Ok(Minimum { origin, formula, rules, lower_bound })
+}
+
+fn race_here(args: &Args, session: &Session, clock: &Clock, mut progress: Progress) -> anyhow::Result<()> {
+    let threads = args.threads.count();
+    let proceed = || {
+        progress.show(&session.board);
+        // Many terms take long to shorten.
+        let reserve = Duration::from_millis(session.board.terms().unwrap_or(0) as u64).min(clock.allowed / 8);
+        clock.has(reserve)
+    };
+    let plan = plan(args.solver.as_ref(), threads, args.seed).map_err(anyhow::Error::msg)?;
+    session.race(&plan, threads, proceed).map_err(anyhow::Error::msg)
+}
+
+fn race_on_cluster(args: &Args, session: &Session, clock: &Clock, mut progress: Progress) -> anyhow::Result<()> {
+    let (cluster, threads) = (args.target.connect_or_create()?, args.threads.count());
+    // One thread goes to the bound.
+    let searches = cluster.cluster_threads()?.unwrap_or(threads).max(2) - 1;
+    let race = ClusterRace {
+        name: None,
+        file: &args.input.file,
+        problem: Problem { instance: &session.instance, k: None },
+        plan: &plan(args.solver.as_ref(), searches, args.seed).map_err(anyhow::Error::msg)?,
+        timeout: Some(clock.allowed.saturating_sub(clock.started.elapsed())),
+        board: Some(&session.board),
+        threads,
+        programs: &args.programs,
+    };
+    let (racing, ended) = mpsc::channel::<()>();
+    let (name, _) = std::thread::scope(|scope| {
+        scope.spawn(move || {
+            while ended.recv_timeout(Duration::from_millis(20)) == Err(RecvTimeoutError::Timeout) {
+                progress.show(&session.board);
+            }
+        });
+        let _racing = racing;
+        cluster.race(&race, clock.control)
+    })?;
+    print_notes(&[format!("the race is stored as {name}")]);
+    Ok(())
 }
 
 fn cannot_write(path: &Path) -> String {

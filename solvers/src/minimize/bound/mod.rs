@@ -10,6 +10,7 @@ mod simplex;
 
 use super::cover::Cover;
 use super::goal::{Goal, ask, within};
+use super::shorten::make_prime;
 use super::space::Space;
 use crate::{Run, Search, Solver, Spec, Stop, Verdict};
 use problems::bits::BitMatrix;
@@ -78,10 +79,12 @@ impl Bound {
             if hard.is_empty() {
                 hard.clone_from(&clique);
             }
-            if within(steps, run, |run| self.refute(goal, space, &mut hard, run))?.is_some() {
+            // A step of `exact` takes longer the more negatives there are.
+            let exact_steps = 16 * steps / (1 + space.negatives.len() as u64 / 32);
+            if within(exact_steps, run, |run| self.refute(goal, space, &mut hard, run))?.is_some() {
                 break;
             }
-            steps = steps.saturating_mul(2).min(u64::MAX / 8);
+            steps = steps.saturating_mul(2).min(u64::MAX / 16);
         }
         Ok(())
     }
@@ -120,7 +123,8 @@ fn telling_positives(goal: &Goal, kept: &[u32], most: usize, run: &mut Run) -> R
     let space = goal.workspace.space();
     let mut turns = vec![u32::MAX; space.positives.len()];
     if space.positives.len() > most && goal.terms() <= 16 * most {
-        let mut cover = Cover::of(space, &goal.formula(), || run.budget.poll())?;
+        let formula = make_prime(space, goal.formula(), || run.budget.poll().is_ok());
+        let mut cover = Cover::of(space, &formula, || run.budget.poll())?;
         for number in cover.numbers().to_vec() {
             let mut own = cover.share(number).positives.clone();
             run.rng.shuffle(&mut own);

@@ -12,11 +12,11 @@ use crate::minimize::space::Space;
 use crate::{Run, Stop};
 
 /// The whole weight of a positive whose price is 1.
-const SCALE: f64 = (1 << 20) as f64;
+const SCALE: f64 = (1 << 30) as f64;
 /// How far above 1 a column's price must be to count, and a sum of prices above a whole number.
-const MARGIN: f64 = 1e-3;
+const MARGIN: f64 = 1e-5;
 /// The terms grown at each set of prices, and how many of them are enough.
-const TRIES: usize = 64;
+const TRIES: usize = 400;
 const ENOUGH: usize = 8;
 
 pub struct Program<'a> {
@@ -67,14 +67,25 @@ impl<'a> Program<'a> {
         Ok(())
     }
 
-    /// Grows terms from random positives, and says whether any made a column that helps.
+    /// Regrows the dearest columns from random positives, and says whether that gave any which help.
     fn add_grown_columns(&mut self, weighted: &[Candidate], rest: &[Candidate], run: &mut Run) -> Result<bool, Stop> {
-        let mut added = 0;
+        let (positives, mut added) = (&self.space.positives, 0);
+        let dear = self.simplex.columns.iter().filter(|column| self.simplex.price(column) > 0.95);
+        let hulls = dear.map(|column| {
+            let priced = column.iter().map(|&row| usize::from(row)).filter(|&row| self.simplex.prices[row] > MARGIN);
+            positives.hull(priced.map(|row| self.positives[row]))
+        });
+        let hulls: Vec<Vec<Line>> = hulls.chain([positives.hull([])]).collect();
         let slack = weighted.iter().map(|it| u64::from(it.weight)).sum::<u64>().saturating_sub(SCALE as u64);
         for _ in 0..TRIES {
             run.budget.spend_many(1 + weighted.len() as u64 / 8)?;
-            self.grower.start(self.space.positives.row(weighted[run.rng.below(weighted.len())].positive));
-            if self.grower.grow(weighted, slack, &mut run.rng).is_some() {
+            let hull = &hulls[run.rng.below(hulls.len())];
+            let (own, others): (Vec<Candidate>, Vec<_>) = weighted.iter().partition(|it| is_subset(hull, positives.row(it.positive)));
+            self.grower.start(positives.row(weighted[run.rng.below(weighted.len())].positive));
+            self.grower.expect(hull);
+            if let Some(missed) = self.grower.grow(&own, slack, &mut run.rng)
+                && self.grower.grow(&others, slack - missed, &mut run.rng).is_some()
+            {
                 added += usize::from(self.add_column(&self.grower.term.clone(), rest, run));
             }
             if added == ENOUGH {

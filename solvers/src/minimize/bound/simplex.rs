@@ -23,7 +23,7 @@ impl Simplex {
         let inverse = (0..rows * rows).map(|index| f64::from(index % (rows + 1) == 0)).collect();
         // Demands that differ a little keep the method from going round in circles.
         let mut rng = Rng::new(0);
-        let values = (0..rows).map(|_| 1.0 + 1e-4 * rng.unit()).collect();
+        let values = (0..rows).map(|_| 1.0 + 1e-6 * rng.unit()).collect();
         Self { inverse, values, prices: vec![1.0; rows], columns: Vec::new() }
     }
 
