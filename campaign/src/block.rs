@@ -118,7 +118,7 @@ impl BlockWriter {
     pub fn push(&mut self, row: RowId, outcome: &Outcome) {
         let key = outcome.key;
         let open = self.count > 0 && row == self.row && self.payload.len() < FULL_BYTES;
-        if open && key.instance == self.first.instance && key.run == self.last.run + 1 {
+        if open && self.count == self.width && key == (RunKey { run: self.last.run + 1, ..self.last }) {
             self.width += 1;
         } else if !open || key != following(self.last, self.first, self.width) {
             self.close();
@@ -205,6 +205,21 @@ mod tests {
                 assert!(block.runs().keys().eq(decoded[start..].iter().map(|(_, outcome)| outcome.key)));
             }
             assert_eq!(decoded, outcomes, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn outcomes_keep_their_keys_in_any_order() {
+        let mut rng = Rng::new(0);
+        let outcome = |(key, cost)| (RowId(0), Outcome::new(key, Status::Soluble, cost));
+        let mut outcomes: Vec<_> = Span::new(0..3, 0..2).keys().zip(0..).map(outcome).collect();
+        for _ in 0..2000 {
+            rng.shuffle(&mut outcomes);
+            let mut decoded = Vec::new();
+            for block in blocks(&pack(&outcomes)).map(Result::unwrap) {
+                block.for_each(|outcome| decoded.push((block.row, outcome.clone()))).unwrap();
+            }
+            assert_eq!(decoded, outcomes);
         }
     }
 

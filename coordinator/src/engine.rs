@@ -209,6 +209,7 @@ impl Engine {
             (_, Err(error)) => self.failure = Some(error),
             (Some(InFlight { acknowledgements, replies, has_news }), Ok(())) => {
                 self.perform(Effects { orders: acknowledgements, dismissed: Vec::new() });
+                self.step(Event::Committed);
                 replies.into_iter().for_each(|reply| reply());
                 self.news.send_if_modified(|()| has_news);
             }

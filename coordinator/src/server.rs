@@ -11,6 +11,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 
 /// How long a `coordinator` waits for the claim, which others test by taking it for an instant.
@@ -88,6 +89,8 @@ impl Coordinator {
             settings.map_or(1, |_| std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8)));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
         let entered = runtime.enter();
+        // Unless it is caught, a limit on file sizes ends the process without a word.
+        let _ = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
         let listener = listen(settings.map_or((Ipv4Addr::LOCALHOST, 0).into(), |settings| settings.listen))?;
         let probes = settings.and_then(|settings| settings.health_listen).map(listen).transpose()?;
         let bound = listener.local_addr()?;

@@ -79,7 +79,9 @@ impl Connection {
 }
 
 fn root_cause(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+    let cause = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string();
+    // rustls appends a link to its manual.
+    cause.split(": https://").next().unwrap_or_default().into()
 }
 
 /// Whether a call failed for want of a connection, so that it may succeed when it is repeated.

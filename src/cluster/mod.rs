@@ -12,6 +12,6 @@ mod target;
 pub mod working;
 
 pub use campaign_file::CampaignFile;
-pub use reading::{Description, status_fields};
+pub use reading::status_fields;
 pub use session::{Session, chunks_of};
 pub use target::{Place, StoreOption, Target};

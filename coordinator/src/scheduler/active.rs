@@ -7,7 +7,7 @@ use super::rate::Rate;
 use crate::record::Record;
 use bytes::Bytes;
 use campaign::block::blocks;
-use campaign::{Fresh, Malformed, Progress};
+use campaign::{Fresh, Malformed, Progress, RowId, RunSet};
 use proto::v1::{Answer, State};
 use std::time::Duration;
 
@@ -26,6 +26,10 @@ pub struct Active {
     /// What the store does not have yet.
     pub fresh: Fresh,
     stored: Option<Record>,
+    /// Runs that are wanted because of outcomes that are in no commit yet, and because of those in the latest. They
+    /// wait until those are on disk: after a crash, their own outcomes would come as runs that nobody has asked for.
+    unjustified: Vec<(RowId, RunSet)>,
+    being_justified: Vec<(RowId, RunSet)>,
 }
 
 impl Active {
@@ -42,7 +46,11 @@ impl Active {
             rate: Rate::new(now),
             fresh: Fresh::default(),
             stored: None,
+            unjustified: Vec::new(),
+            being_justified: Vec::new(),
         };
+        let definition = active.progress.definition().clone();
+        active.progress.plan(|row, runs| active.backlog.add(&definition, row, runs));
         active.plan(now);
         active
     }
@@ -50,6 +58,10 @@ impl Active {
     /// Whether its runs are handed out.
     pub fn wants_workers(&self) -> bool {
         self.record.state == State::Running && !self.is_over()
+    }
+
+    pub fn has_waiting_runs(&self) -> bool {
+        self.wants_workers() && self.backlog.needs().next().is_some()
     }
 
     /// Whether its runs should stop.
@@ -76,13 +88,16 @@ impl Active {
         Ok(accepted)
     }
 
-    /// Queues what the planners want now, brings the record up to date, and says whether there is new work.
-    pub fn plan(&mut self, now: Duration) -> bool {
-        let (definition, mut grew) = (self.progress.definition().clone(), false);
-        self.progress.plan(|row, runs| {
-            self.backlog.add(&definition, row, runs);
-            grew = true;
-        });
+    /// Queues the runs whose reasons are on disk now, and says whether there were any.
+    pub fn on_committed(&mut self) -> bool {
+        let any = !self.being_justified.is_empty();
+        self.being_justified.drain(..).for_each(|(row, runs)| self.backlog.add(self.progress.definition(), row, runs));
+        any
+    }
+
+    /// Asks the planners what they want now, and brings the record up to date.
+    pub fn plan(&mut self, now: Duration) {
+        self.progress.plan(|row, runs| self.unjustified.push((row, runs)));
         let counts = self.progress.counts();
         (self.record.done, self.record.failed, self.record.total) = (counts.done, counts.failed, self.progress.total());
         if let Some(race) = &mut self.race {
@@ -100,13 +115,13 @@ impl Active {
         } else if counts.missing == 0 {
             self.record.state = State::Done;
         }
-        grew
     }
 
     /// Whether someone may be waiting to hear of what has changed.
     pub fn has_news(&self) -> bool {
         let Record { state, race, .. } = &self.record;
-        self.stored.as_ref().is_none_or(|stored| stored.state != *state || stored.race != *race)
+        !self.unjustified.is_empty()
+            || self.stored.as_ref().is_none_or(|stored| stored.state != *state || stored.race != *race)
     }
 
     pub fn has_changed(&self) -> bool {
@@ -114,6 +129,7 @@ impl Active {
     }
 
     pub fn take_change(&mut self) -> Option<Change> {
+        self.being_justified.append(&mut self.unjustified);
         self.has_changed().then(|| Change {
             record: self.stored.insert(self.record.clone()).clone(),
             sound: self.fresh.sound.take(),

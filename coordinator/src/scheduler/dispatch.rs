@@ -1,5 +1,6 @@
 //! Who gets which lease, and who is asked to give runs back.
 
+use super::active::Active;
 use super::worker::{Held, Stage, WorkerId};
 use super::{Effects, Scheduler};
 use crate::record::CampaignId;
@@ -8,13 +9,33 @@ use proto::v1::{Briefing, News, Recall};
 use std::cmp::Reverse;
 use std::time::Duration;
 
+/// Looking for leases to recall visits every worker, so past a few of them it is done less and less often.
+const FEW_WORKERS: usize = 16;
+const RECALL_PAUSE_A_WORKER: Duration = Duration::from_micros(4);
+
 impl Scheduler {
-    /// Fills the idle threads of `workers`, then gives each thread the lease that it will need next.
-    pub(super) fn dispatch(&mut self, workers: &[WorkerId], now: Duration, effects: &mut Effects) {
-        self.place_races(now, effects);
+    /// Fills idle threads, then gives each the lease that it will need next.
+    ///
+    /// Without new work, only a worker that has just `reported` can have room that it did not have before.
+    pub(super) fn dispatch(&mut self, reported: Option<WorkerId>, now: Duration, effects: &mut Effects) {
+        let new_work = std::mem::take(&mut self.new_work);
+        if new_work || reported.is_some() {
+            self.place_races(now, effects);
+        }
+        let mut served = Vec::new();
+        let mut next = self.maybe_idle.first().copied().filter(|_| new_work);
+        while let Some(id) = next.filter(|_| self.active.values().any(Active::has_waiting_runs)) {
+            if self.serve_sweep(id, 1, now, effects) {
+                served.push(id);
+            } else if self.workers.get(&id).is_none_or(|worker| worker.sweep_leases() >= worker.threads()) {
+                self.maybe_idle.remove(&id);
+            }
+            next = self.maybe_idle.range(id + 1..).next().copied();
+        }
+        served.extend(reported);
         for leases_a_thread in [1, 2] {
             // A lease each in turn, so that scarce work is spread over the machines.
-            let mut hungry = workers.to_vec();
+            let mut hungry = served.clone();
             while !hungry.is_empty() {
                 hungry.retain(|&worker| self.serve_sweep(worker, leases_a_thread, now, effects));
             }
@@ -44,8 +65,8 @@ impl Scheduler {
     /// A race takes every thread that no race has, and more where it needs them to run its members side by side.
     fn place_races(&mut self, now: Duration, effects: &mut Effects) {
         loop {
-            let races = self.active.values().filter(|race| race.record.race.is_some() && race.wants_workers());
-            let places = races.filter(|race| race.backlog.needs().next().is_some()).flat_map(|race| {
+            let races = self.active.values().filter(|race| race.race.is_some() && race.has_waiting_runs());
+            let places = races.flat_map(|race| {
                 self.workers.iter().filter(|(_, worker)| worker.serves(race)).filter_map(move |(&id, worker)| {
                     let load = worker.race_leases();
                     let has_room =
@@ -83,7 +104,11 @@ impl Scheduler {
     }
 
     /// Asks for runs that have not started, from one lease for each thread that has nothing to do.
-    pub(super) fn recall_for_idle_threads(&mut self, effects: &mut Effects) {
+    pub(super) fn recall_for_idle_threads(&mut self, now: Duration, effects: &mut Effects) {
+        if now < self.last_recall + RECALL_PAUSE_A_WORKER * self.workers.len().saturating_sub(FEW_WORKERS) as u32 {
+            return;
+        }
+        self.last_recall = now;
         for (&id, campaign) in self.active.iter().filter(|(_, campaign)| campaign.wants_workers() && campaign.held > 0)
         {
             let takers = self.workers.values().filter(|worker| worker.idle_threads() > 0 && worker.serves(campaign));

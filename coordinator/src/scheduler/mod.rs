@@ -1,7 +1,7 @@
 //! The scheduler: a state machine without I/O or clock, so that a simulation drives the very code that serves.
 //!
 //! Its caller sends the [`Effects`] of each step at once. From time to time it takes a [`Commit`], stores that, and
-//! only then sends the acknowledgements in it.
+//! only then sends the acknowledgements in it and reports [`Event::Committed`].
 
 mod active;
 mod backlog;
@@ -19,7 +19,7 @@ use active::Active;
 use campaign::Progress;
 use proto::v1::order::Body;
 use proto::v1::{Answer, Hello, Lease, News, Order, Outcomes, Report, State};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 use worker::{Held, Stage, Worker};
 
@@ -37,6 +37,8 @@ pub enum Event {
     Left(WorkerId),
     /// Time has passed. It should come every few hundredths of a second.
     Tick,
+    /// The latest commit is on disk.
+    Committed,
     /// A user holds a campaign.
     Paused(CampaignId),
     /// A user stops a campaign.
@@ -96,11 +98,14 @@ pub struct Scheduler {
     /// Campaigns that have ended, and take no more memory than this.
     resting: BTreeMap<CampaignId, Record>,
     workers: BTreeMap<WorkerId, Worker>,
+    /// Every worker that has an idle thread, and some that no longer have.
+    maybe_idle: BTreeSet<WorkerId>,
     threads: usize,
     unacknowledged: BTreeMap<WorkerId, u64>,
     heartbeat_timeout: Duration,
     last_round: Duration,
-    /// Runs have been queued since every worker was last offered some.
+    last_recall: Duration,
+    /// Runs have been queued since every idle worker was last offered some.
     new_work: bool,
 }
 
@@ -111,10 +116,12 @@ impl Scheduler {
             active: BTreeMap::new(),
             resting: BTreeMap::new(),
             workers: BTreeMap::new(),
+            maybe_idle: BTreeSet::new(),
             threads: 0,
             unacknowledged: BTreeMap::new(),
             heartbeat_timeout,
             last_round: Duration::ZERO,
+            last_recall: Duration::ZERO,
             new_work: false,
         }
     }
@@ -145,12 +152,11 @@ impl Scheduler {
         let mut effects = Effects::default();
         let unfinished = |scheduler: &Self| scheduler.active.values().filter(|campaign| !campaign.is_over()).count();
         let unfinished_before = unfinished(self);
-        // The worker that may have room for a lease, and whether any thread may have become idle.
-        let (mut hungry, mut look_for_idle) = (Vec::new(), false);
+        let (mut reported, mut look_for_idle) = (None, false);
         match event {
             Event::Joined(id, hello) => self.on_joined(id, *hello, now, &mut effects),
             Event::Reported(id, report) => {
-                (hungry, look_for_idle) = (vec![id], report.ready || !report.ended.is_empty());
+                (reported, look_for_idle) = (Some(id), report.ready || !report.ended.is_empty());
                 self.on_report(id, report, now, &mut effects);
             }
             Event::Left(id) => self.on_left(id),
@@ -158,6 +164,7 @@ impl Scheduler {
                 look_for_idle = true;
                 self.on_tick(now, &mut effects);
             }
+            Event::Committed => self.active.values_mut().for_each(|campaign| self.new_work |= campaign.on_committed()),
             Event::Paused(id) => {
                 self.set_state(id, State::Paused);
                 self.recall_all(id, &mut effects);
@@ -170,25 +177,18 @@ impl Scheduler {
             }
             Event::Shared(news) => self.on_news(&news, &mut effects),
         }
-        for campaign in self.active.values_mut() {
-            self.new_work |= campaign.plan(now);
-        }
+        self.active.values_mut().for_each(|campaign| campaign.plan(now));
         if unfinished(self) < unfinished_before {
             self.revoke_useless_leases(&mut effects);
         }
-        if std::mem::take(&mut self.new_work) {
-            hungry = self.workers.keys().copied().collect();
-        }
-        if !hungry.is_empty() {
-            self.dispatch(&hungry, now, &mut effects);
-        }
-        if look_for_idle && hungry.first().and_then(|id| self.workers.get(id)).is_none_or(|w| w.idle_threads() > 0) {
-            self.recall_for_idle_threads(&mut effects);
+        self.dispatch(reported, now, &mut effects);
+        if look_for_idle && reported.and_then(|id| self.workers.get(&id)).is_none_or(|it| it.idle_threads() > 0) {
+            self.recall_for_idle_threads(now, &mut effects);
         }
         effects
     }
 
-    /// Whether a campaign has changed its state, or a race its result, since the last commit.
+    /// Whether a client or a planner waits for the next commit.
     pub fn has_news(&self) -> bool {
         self.active.values().any(Active::has_news)
     }
@@ -234,6 +234,7 @@ impl Scheduler {
 
     fn on_report(&mut self, id: WorkerId, report: Report, now: Duration, effects: &mut Effects) {
         let Some(worker) = self.workers.get_mut(&id) else { return };
+        self.maybe_idle.insert(id);
         worker.last_heard = now;
         worker.leaving |= report.leaving;
         worker.takes_leases = (worker.takes_leases || report.ready) && !worker.leaving;
@@ -291,6 +292,7 @@ impl Scheduler {
     fn on_left(&mut self, id: WorkerId) {
         let Some(worker) = self.workers.remove(&id) else { return };
         self.threads -= worker.threads();
+        self.maybe_idle.remove(&id);
         for held in worker.leases.values().rev() {
             self.take_back(&held.lease, true, !worker.leaving);
         }
