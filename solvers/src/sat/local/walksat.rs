@@ -20,14 +20,13 @@ pub const SOLVER: Solver = Solver {
     ..BASE
 };
 
-/// The breaks of a variable that may not be flipped.
-const FORBIDDEN: u32 = u32::MAX;
-
 struct Walksat {
     noise: Noise,
     tenure: u64,
     ages: Ages,
-    candidates: Vec<Literal>,
+    /// Room for a clause's literals that are not tabu, and for its best ones.
+    free: Vec<Literal>,
+    best: Vec<Literal>,
 }
 
 impl Rule for Walksat {
@@ -37,7 +36,7 @@ impl Rule for Walksat {
         let (noise, tenure) = (Noise::of(params.get("noise"), index.clause_count()), params.count("tabu") as u64);
         let mut ages = Ages::default();
         ages.reset(if tenure > 0 { index.vars } else { 0 });
-        Self { noise, tenure, ages, candidates: vec![0; index.longest_clause] }
+        Self { noise, tenure, ages, free: Vec::new(), best: vec![0; index.longest_clause] }
     }
 }
 
@@ -47,28 +46,27 @@ impl MoveRule<Walk<Breaks>> for Walksat {
         let noisy = rng.chance(self.noise.level(step, walk.false_count()));
         let clause = walk.random_false_clause(rng);
         if self.tenure == 0 {
-            return choose(clause, |var| walk.scores.of(var), noisy, &mut self.candidates, rng);
+            return Some(choose(clause, &walk.scores, noisy, &mut self.best, rng));
         }
-        let breaks = |var| if self.ages.is_tabu(var, step, self.tenure) { FORBIDDEN } else { walk.scores.of(var) };
-        choose(clause, breaks, noisy, &mut self.candidates, rng).inspect(|&literal| self.ages.touch(var(literal), step))
+        self.free.clear();
+        self.free.extend(clause.iter().filter(|&&literal| !self.ages.is_tabu(var(literal), step, self.tenure)));
+        let chosen = (!self.free.is_empty()).then(|| choose(&self.free, &walk.scores, noisy, &mut self.best, rng))?;
+        self.ages.touch(var(chosen), step);
+        Some(chosen)
     }
 }
 
-/// A random literal among those with the fewest breaks, or, if the step is `noisy` and none is free, among all.
+/// A random literal among those with the fewest breaks, or among all if the step is `noisy` and each breaks a clause.
 #[inline(always)]
-fn choose(
-    clause: &[Literal],
-    breaks: impl Fn(usize) -> u32,
-    noisy: bool,
-    candidates: &mut [Literal],
-    rng: &mut Rng,
-) -> Option<Literal> {
-    let fewest = clause.iter().fold(FORBIDDEN - 1, |fewest, &literal| fewest.min(breaks(var(literal))));
-    let most = select_unpredictable(noisy & (fewest > 0), FORBIDDEN - 1, fewest);
-    let mut count = 0;
-    for &literal in clause {
-        candidates[count] = literal;
-        count += usize::from(breaks(var(literal)) <= most);
+fn choose(literals: &[Literal], scores: &Breaks, noisy: bool, best: &mut [Literal], rng: &mut Rng) -> Literal {
+    let (mut fewest, mut count) = (u32::MAX, 0);
+    for &literal in literals {
+        let breaks = scores.of(var(literal));
+        count = select_unpredictable(breaks < fewest, 0, count);
+        best[count] = literal;
+        count += usize::from(breaks <= fewest);
+        fewest = fewest.min(breaks);
     }
-    (count > 0).then(|| candidates[rng.below(count)])
+    let candidates = select_unpredictable(noisy & (fewest > 0), literals, &best[..count]);
+    candidates[rng.below(candidates.len())]
 }
