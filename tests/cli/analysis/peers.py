@@ -34,14 +34,16 @@ def cells():
 
 def crossings():
     for curve in views["critical"].query("family == 'dnf'").itertuples():
-        points = views["cells"].query("pos == @curve.pos and neg == @curve.neg")
+        points = views["cells"].query("pos == @curve.pos and neg == @curve.neg and 0.02 < p_soluble < 0.98")
 
         def cost(fit, points=points):
-            share = stats.norm.cdf(np.log(points.vars / fit[0]) / fit[1]).clip(1e-12, 1 - 1e-12)
-            return -stats.binom.logpmf(points.soluble, 100, share).sum()
+            distance = np.log(points.vars / fit[0])
+            return -stats.binom.logpmf(
+                points.soluble, 100, stats.norm.cdf(distance * (fit[1] + fit[2] * distance))
+            ).sum()
 
-        probit = optimize.minimize(cost, [15, 0.3], method="Nelder-Mead").x[0]
-        assert curve.critical_low < probit < curve.critical_high, (curve, probit)
+        skewed_probit = optimize.minimize(cost, [15, 2, 0], method="Nelder-Mead").x[0]
+        assert_allclose(curve.critical, skewed_probit, atol=(curve.critical_high - curve.critical_low) / 4)
 
 
 def law():

@@ -29,7 +29,7 @@ const CAMPAIGN: &str = r#"
     problems = ["file"]
     order = "random"
     runs = 1000
-    cutoff = 20000
+    cutoff = 4000
 "#;
 
 /// A folder with every view as CSV and as JSON.
