@@ -2,6 +2,7 @@
 
 use super::{Sample, Step};
 use campaign::Outcome;
+use rayon::slice::ParallelSliceMut;
 use solvers::{Finish, Status};
 
 /// From this many runs on, keys below this are counted in place of being listed.
@@ -75,7 +76,7 @@ impl Costs {
 
     /// The costs as a discrete sample.
     pub fn into_sample(mut self) -> Sample {
-        rayon::slice::ParallelSliceMut::par_sort_unstable(&mut self.listed[..]);
+        self.listed.par_sort_unstable();
         let small = (0u64..).zip(self.counted).filter(|(_, count)| *count > 0);
         let large = self.listed.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u64));
         let mut sample = Sample::new(true);

@@ -79,7 +79,10 @@ impl Distribution {
         for number in 0.. {
             let (steps, before) = match schedule {
                 None => (u64::MAX, sofar),
-                Some(Schedule::Fixed(steps)) => return attempt(steps).0 / (1.0 - attempt(steps).1),
+                Some(Schedule::Fixed(steps)) => {
+                    let (spent, failure) = attempt(steps);
+                    return spent / (1.0 - failure);
+                }
                 // The sequence up to each new length is that up to the last one twice, and then the new length.
                 Some(Schedule::Luby(unit)) => (unit.saturating_mul(2u64.saturating_pow(number)), then(sofar, sofar)),
                 Some(geometric) => (geometric.steps(number.into()), sofar),
@@ -107,6 +110,7 @@ pub struct Forecast<'a> {
     /// For each group that has runs, its number and each instance's distribution without it.
     partial: Vec<(usize, Vec<Distribution>)>,
     cutoffs: Vec<u64>,
+    is_censored: bool,
 }
 
 fn mean_over(instances: &[Distribution], value: impl Fn(&Distribution) -> f64) -> f64 {
@@ -123,8 +127,9 @@ impl<'a> Forecast<'a> {
         };
         let has_runs = |&group: &usize| groups.iter().any(|own| !own[group].steps().is_empty());
         let partial = (0..GROUPS).into_par_iter().filter(has_runs).map(without).collect();
-        let cutoffs = cutoffs(&Sample::merge(&samples));
-        Self { groups, whole: samples.iter().map(Distribution::of).collect(), partial, cutoffs }
+        let pooled = Sample::merge(&samples);
+        let (cutoffs, is_censored) = (cutoffs(&pooled), pooled.censored() > 0);
+        Self { groups, whole: samples.iter().map(Distribution::of).collect(), partial, cutoffs, is_censored }
     }
 
     /// The cutoffs that are worth trying, rising.
@@ -134,10 +139,12 @@ impl<'a> Forecast<'a> {
 
     /// The expected cost under `schedule`, or without restarts.
     pub fn predict(&self, schedule: Option<Schedule>) -> Prediction {
-        let [least, most] = [Beyond::EndAtOnce, Beyond::NeverEnd].map(|beyond| {
+        let assuming = |beyond| {
             let cost = |instances: &[Distribution]| mean_over(instances, |own| own.cost(schedule, beyond));
             with_interval(cost(&self.whole), self.partial.iter().map(|(_, instances)| cost(instances)))
-        });
+        };
+        let least = assuming(Beyond::EndAtOnce);
+        let most = if self.is_censored { assuming(Beyond::NeverEnd) } else { least };
         Prediction { cost: Estimate { high: most.high, ..least }, is_lower_bound: most.value > 1.02 * least.value }
     }
 

@@ -10,6 +10,7 @@ use super::{Column, Out, QueryError, Scope, View, header, line};
 use crate::disagreement::same_cell;
 use campaign::{Row, Unreadable};
 use problems::Value;
+use rayon::slice::ParallelSliceMut;
 use std::collections::BTreeMap;
 
 pub const VIEW: View =
@@ -80,7 +81,7 @@ fn write(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
 fn write_cactus(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
     out.columns(&header(&scope.keys.names()[scope.keys.variant()], CACTUS_COLUMNS))?;
     for (keys, Standing { mut times, .. }) in standings(scope, true)? {
-        rayon::slice::ParallelSliceMut::par_sort_unstable_by_key(&mut times[..], |time| time.0.to_bits());
+        times.par_sort_unstable_by_key(|time| time.0.to_bits());
         let mut solved = 0.0;
         for stretch in times.chunks(times.len().div_ceil(MOST_CACTUS_POINTS).max(1)) {
             solved += stretch.iter().map(|time| f64::from(time.1)).sum::<f64>();

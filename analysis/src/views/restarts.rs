@@ -6,6 +6,7 @@ use crate::stats::restarts::{Forecast, GROUPS, Groups, Prediction};
 use crate::stats::{Costs, Estimate};
 use campaign::Outcome;
 use problems::Value;
+use rayon::prelude::*;
 use solvers::restarts::Schedule;
 use solvers::{Finish, Spec, Status};
 
@@ -183,7 +184,7 @@ fn write_cutoffs(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
     write_pools(scope, out, ["restart_steps", "cost", "cost_low", "cost_high"], |row, runs: Dealt| {
         let (Ok(runs), None) = (runs.finish(), unfit(&scope.variant(row).spec)) else { return Vec::new() };
         let forecast = Forecast::new(&runs.instances);
-        let shown = forecast.cutoffs().rchunks(forecast.cutoffs().len().div_ceil(CUTOFF_POINTS).max(1)).rev();
+        let shown = forecast.cutoffs().par_rchunks(forecast.cutoffs().len().div_ceil(CUTOFF_POINTS).max(1)).rev();
         let line = |steps: u64| {
             let Estimate { value, low, high } = forecast.predict(Some(Schedule::Fixed(steps))).cost;
             value.is_finite().then(|| vec![steps.into(), value.into(), low.into(), high.into()])

@@ -8,11 +8,12 @@ mod rivals;
 mod tests;
 mod xmin;
 
-use super::{Estimate, Sample};
+use super::{Estimate, Sample, Step};
 use campaign::crossing::numeric::Z95;
 pub use power_law::PowerLaw;
 use problems::Value;
 pub use rivals::Comparison;
+use rivals::Winner;
 use xmin::Ladder;
 pub use xmin::TailFit;
 
@@ -22,7 +23,6 @@ const FEWEST_IN_TAIL: u64 = 50;
 const FINITE_VARIANCE: f64 = 2.0;
 /// A tail with a greater index falls too fast to matter, whatever its shape.
 const STEEP: f64 = 4.0;
-const SIGNIFICANCE: f64 = 0.05;
 
 /// How a tail is fitted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,6 +72,7 @@ pub struct TestedFit {
     pub exponential: Comparison,
     /// The power law against a log-normal tail.
     pub log_normal: Comparison,
+    is_slow_from_median: bool,
 }
 
 /// The power law that fits the tail of `sample`, without tests.
@@ -98,16 +99,7 @@ fn standard_error(law: &PowerLaw, events: u64) -> f64 {
 impl Tail {
     /// Fits and tests.
     pub fn of(sample: &Sample, options: &Options) -> Self {
-        let tested = power_law(sample, options).map(|fit| {
-            let tail = &sample.steps()[sample.steps().partition_point(|step| step.value < fit.law.xmin)..];
-            let rivals =
-                || [rivals::exponential, rivals::log_normal].map(|test| test(tail, &fit.law, sample.is_discrete()));
-            let (bootstrap, [exponential, log_normal]) = rayon::join(|| bootstrap::run(sample, &fit, options), rivals);
-            let reach = Z95 * standard_error(&fit.law, fit.events).max(bootstrap.error);
-            let index = Estimate::around(fit.law.alpha - 1.0, reach);
-            let index = Estimate { low: index.low.max(0.0), ..index };
-            TestedFit { fit, index, p: bootstrap.p, replicates: bootstrap.replicates, exponential, log_normal }
-        });
+        let tested = power_law(sample, options).map(|fit| TestedFit::of(sample, fit, options));
         Self { count: sample.count(), censored: sample.censored(), tested }
     }
 
@@ -160,16 +152,55 @@ impl Tail {
     }
 }
 
+/// The observations of `sample` that `law` describes.
+fn under<'a>(sample: &'a Sample, law: &PowerLaw) -> &'a [Step] {
+    &sample.steps()[sample.steps().partition_point(|step| step.value < law.xmin)..]
+}
+
+/// Whether a power law beats the exponential from the median of the uncensored values on, if that is before `xmin`.
+fn is_slow_from_median(sample: &Sample, xmin: f64) -> Option<bool> {
+    let (half, mut passed) = ((sample.count() - sample.censored()) / 2, 0);
+    let median = sample.steps().iter().find(|step| {
+        passed += step.events;
+        passed > half
+    })?;
+    let fit =
+        Ladder::new(sample).from(median.value).filter(|fit| fit.law.xmin < xmin && fit.events >= FEWEST_IN_TAIL)?;
+    Some(
+        rivals::exponential(under(sample, &fit.law), &fit.law, sample.is_discrete()).winner() == Some(Winner::PowerLaw),
+    )
+}
+
 impl TestedFit {
+    fn of(sample: &Sample, fit: TailFit, options: &Options) -> Self {
+        let (tail, tests) = (under(sample, &fit.law), [rivals::exponential, rivals::log_normal]);
+        let compare = || tests.map(|test| test(tail, &fit.law, sample.is_discrete()));
+        let (bootstrap, [exponential, log_normal]) = rayon::join(|| bootstrap::run(sample, &fit, options), compare);
+        let reach = Z95 * standard_error(&fit.law, fit.events).max(bootstrap.error);
+        let index = Estimate::around(fit.law.alpha - 1.0, reach);
+        // A cutoff can leave the best-fitting stretch too short to tell, however slowly the whole curve falls.
+        let is_open = index.high < FINITE_VARIANCE && (exponential.winner().is_none() || fit.events < FEWEST_IN_TAIL);
+        Self {
+            fit,
+            index: Estimate { low: index.low.max(0.0), ..index },
+            p: bootstrap.p,
+            replicates: bootstrap.replicates,
+            exponential,
+            log_normal,
+            is_slow_from_median: is_open && is_slow_from_median(sample, fit.law.xmin) == Some(true),
+        }
+    }
+
     fn verdict(&self) -> (Verdict, &'static str) {
-        let is_clear = |comparison: &Comparison| comparison.p < SIGNIFICANCE;
-        let beats_exponential = is_clear(&self.exponential) && self.exponential.ratio > 0.0;
-        let bends = is_clear(&self.log_normal) && self.log_normal.ratio < 0.0;
+        let beats_exponential = self.exponential.winner() == Some(Winner::PowerLaw);
+        let bends = self.log_normal.winner() == Some(Winner::Rival);
         let has_variance = self.index.value - Z95 * standard_error(&self.fit.law, self.fit.events) > FINITE_VARIANCE;
-        if is_clear(&self.exponential) && !beats_exponential {
+        if self.exponential.winner() == Some(Winner::Rival) {
             (Verdict::NotHeavy, "an exponential tail fits better than a power law")
         } else if has_variance && (!beats_exponential || bends || self.index.value > STEEP) {
             (Verdict::NotHeavy, "the tail falls fast enough for a finite variance")
+        } else if self.is_slow_from_median {
+            (Verdict::Heavy, "from the median on, the curve falls more slowly than an exponential")
         } else if self.fit.events < FEWEST_IN_TAIL {
             (Verdict::NotEnoughData, "fewer than 50 values in the tail are not censored")
         } else if !beats_exponential {

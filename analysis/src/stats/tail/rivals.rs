@@ -16,6 +16,19 @@ pub struct Comparison {
     pub p: f64,
 }
 
+#[derive(PartialEq, Eq)]
+pub enum Winner {
+    PowerLaw,
+    Rival,
+}
+
+impl Comparison {
+    /// The law that fits better at the 5% level.
+    pub(super) fn winner(&self) -> Option<Winner> {
+        (self.p < 0.05).then_some(if self.ratio > 0.0 { Winner::PowerLaw } else { Winner::Rival })
+    }
+}
+
 /// Each value with its count, and whether those are censored.
 fn observations(tail: &[Step]) -> impl Iterator<Item = (f64, f64, bool)> {
     let sorts = tail.iter().flat_map(|step| [(step.value, step.events, false), (step.value, step.censored, true)]);

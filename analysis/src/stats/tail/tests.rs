@@ -150,3 +150,17 @@ fn a_log_normal_tail_is_told_from_a_power_law() {
     let tested = Tail::of(&sample, &Options { xmin: Some(1.0), ..Options::default() }).tested.unwrap();
     assert!(tested.p < 0.01 && tested.log_normal.ratio < -100.0 && tested.exponential.ratio > 100.0, "{tested:?}");
 }
+
+#[test]
+fn an_early_cutoff_hides_no_heavy_tail_and_makes_none() {
+    for seed in 0..20 {
+        let mut rng = Rng::new(seed);
+        // Like a backtracking search, whose curve falls slowly over decades, in stairs.
+        let stairs = limited(2000, true, || {
+            ((30f64.powf((6.0 * rng.unit()).floor()) * 40.0 * exponential(&mut rng)).ceil(), 1e6)
+        });
+        assert_eq!(tail(&stairs).verdict().0, Verdict::Heavy, "{:?}", tail(&stairs));
+        let memoryless = limited(2000, true, || ((1e6 * exponential(&mut rng)).ceil(), [2e5, 1e6][seed as usize % 2]));
+        assert_ne!(tail(&memoryless).verdict().0, Verdict::Heavy);
+    }
+}
