@@ -58,7 +58,7 @@ fn progress(status: Row<'_>) -> Progress {
             .number("runs_done")
             .zip(status.number("runs_total"))
             .map(|(done, all)| 100.0 * done / all.max(1.0)),
-        details: details.collect::<Vec<_>>().join(" · "),
+        details: details.collect(),
     }
 }
 

@@ -99,7 +99,7 @@ pub(crate) struct Progress {
     pub state: String,
     /// Unknown while the number of runs is.
     pub percent: Option<f64>,
-    pub details: String,
+    pub details: Vec<String>,
 }
 
 impl Link {

@@ -49,6 +49,10 @@ impl<'a> Row<'a> {
 
     /// A column's value for a reader.
     pub fn shown(self, column: &str) -> String {
+        if column == "pid" {
+            // A name, not an amount: no commas.
+            return self.get(column).to_string();
+        }
         let is_bound = self.is_bound(column) && !self.get(column).is_null();
         format!("{}{}", if is_bound { "≥" } else { "" }, words::cell(self.get(column)))
     }
@@ -159,7 +163,12 @@ impl<'a> Rows<'a> {
 
     /// The columns of the `cells` view that hold the means of a solver's own measures.
     pub fn measures(&self) -> impl Iterator<Item = &'a str> {
-        self.table.columns.iter().map(String::as_str).skip_while(|&column| column != "par2").skip(1)
+        self.table
+            .columns
+            .iter()
+            .map(String::as_str)
+            .skip_while(|&column| column != "par2")
+            .filter(|column| column.ends_with("_mean"))
     }
 
     /// The different numbers in a column, rising.

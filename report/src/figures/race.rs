@@ -7,13 +7,20 @@ use crate::rows::{Row, Rows};
 
 const MOST_LANES: usize = 48;
 
-/// Each status with its style and what it means in a race.
-const STATUSES: [(&str, usize, &str); 4] = [
+/// The ways for a member to end, with their styles. A search that is exhausted, such as a part of a proof, has no
+/// status of its own.
+const ENDS: [(&str, usize, &str); 5] = [
     ("soluble", 2, "found a solution"),
-    ("insoluble", 0, "proved its part insoluble"),
-    ("unknown", 4, "stopped"),
+    ("insoluble", 1, "proved it insoluble"),
+    (EXHAUSTED, 0, "searched to its end"),
+    ("unknown", 5, "stopped"),
     ("failed", 7, "failed"),
 ];
+const EXHAUSTED: &str = "exhausted";
+
+fn end(run: Row<'_>) -> &str {
+    run.get("reason").text().filter(|&reason| reason == EXHAUSTED).or(run.get("status").text()).unwrap_or_default()
+}
 
 /// Runs of one solver that follow each other.
 struct Lane<'a> {
@@ -27,22 +34,22 @@ pub fn draw(section: &mut Section, runs: &Rows<'_>) {
     let mut caption = "A bar runs from the start of a member to its end. The parts of a proof share rows.".to_string();
     if lanes.len() > MOST_LANES {
         caption += &format!(" These are {MOST_LANES} of {} rows.", lanes.len());
-        lanes.sort_by_key(|lane| lane.runs.iter().all(|(row, _)| row.get("status").text() != Some("soluble")));
+        lanes.sort_by_key(|lane| lane.runs.iter().all(|(row, _)| !["soluble", "insoluble"].contains(&end(*row))));
         lanes.truncate(MOST_LANES);
     }
-    let series = STATUSES.map(|(status, style, meaning)| {
+    let series = ENDS.map(|(kind, style, meaning)| {
         let bars = lanes.iter().enumerate().flat_map(|(place, lane)| {
-            let own = lane.runs.iter().filter(move |(row, _)| row.get("status").text() == Some(status));
+            let own = lane.runs.iter().filter(move |(row, _)| end(*row) == kind);
             own.map(move |&(_, span)| Point { interval: Some(span), ..Point::at(span.1, place as f64) })
         });
         Series::new(meaning, style, Mark::Bars, bars)
     });
     let names = Spacing::Names(lanes.iter().map(|lane| lane.name.clone()).collect());
     let plot = Plot::new(
-        Axis::new("seconds since the start", Spacing::Linear),
+        Axis::new("seconds since the start", Spacing::FromZero),
         [Panel::new(Axis::new("", names), series.into())],
     );
-    add_plot(section, "Timeline", &caption, runs, &["status", "started_seconds", "ended_seconds"], plot);
+    add_plot(section, "Timeline", &caption, runs, &["status", "reason", "started_seconds", "ended_seconds"], plot);
 }
 
 fn lanes<'a>(runs: &Rows<'a>) -> Vec<Lane<'a>> {

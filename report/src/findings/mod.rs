@@ -137,12 +137,15 @@ impl Draft<'_> {
             .iter()
             .map(|(solver, revision)| format!("`{}` (revision {revision}, cost in {})", solver.name, solver.cost_unit));
         self.section.heading("How to repeat this");
+        // Each member of a race has a seed of its own.
+        let is_race = self.source.definition.race().is_some();
+        let seed = if is_race { String::new() } else { format!(" with seed {seed}") };
         self.section.text(format!(
-            "Computed by phasesweep {} from runs with seed {seed} of {}.",
+            "Computed by phasesweep {} from runs{seed} of {}.",
             self.source.version,
             solvers.collect::<Vec<_>>().join(", ")
         ));
-        if self.source.definition.race().is_some() {
+        if is_race {
             self.section.text("`phasesweep solve FILE --solver SOLVER --seed SEED` repeats a member of the race.");
         } else if !sources.is_empty() {
             self.section.text(format!(

@@ -38,3 +38,25 @@ pub fn filters(definition: &Definition) -> Vec<String> {
     };
     thinned.flat_map(conditions).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kept(neg: u32, vars: u32) -> [usize; 2] {
+        let text = format!(
+            "name = 'grid'\n[[problem]]\nfamily = 'dnf'\nk = 2\npos = 5\ninstances = 1\n\
+             neg = {{ from = 1, to = {neg} }}\nvars = {{ from = 1, to = {vars} }}"
+        );
+        let filters = filters(&campaign::file::parse("grid.toml", &text, &mut |_, _| Ok(Vec::new())).unwrap());
+        ["neg=", "vars="].map(|key| filters.iter().filter(|filter| filter.starts_with(key) && *filter != key).count())
+    }
+
+    #[test]
+    fn only_the_long_axes_of_a_large_grid_are_thinned() {
+        assert_eq!(kept(128, 128), [0, 0]);
+        let [neg, vars] = kept(1000, 1000);
+        assert!((30_000..=40_000).contains(&(neg * vars)), "{neg} by {vars}");
+        assert!(matches!(kept(10, 10_000), [0, 300..=400]));
+    }
+}

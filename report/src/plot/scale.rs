@@ -7,6 +7,8 @@ use crate::words;
 pub enum Spacing {
     /// Even, over the data.
     Linear,
+    /// Even, from 0.
+    FromZero,
     /// Even, from 0 to 1.
     Share,
     /// Logarithmic.
@@ -55,7 +57,9 @@ impl Scale {
         let (kind, low, high) = match spacing {
             _ if is_log => (Spacing::Log, positive[0].log10(), most.log10()),
             Spacing::Share => (Spacing::Share, 0.0, 1.0),
-            Spacing::Amount => (Spacing::Linear, least.min(0.0), if most > 0.0 { most } else { 1.0 }),
+            Spacing::Amount | Spacing::FromZero => {
+                (Spacing::Linear, least.min(0.0), if most > 0.0 { most } else { 1.0 })
+            }
             Spacing::Names(names) => (spacing.clone(), names.len() as f64 - 0.5, -0.5),
             Spacing::Grid(grid) => (spacing.clone(), -0.5, grid.len() as f64 - 0.5),
             _ => (Spacing::Linear, least, most),
@@ -68,7 +72,8 @@ impl Scale {
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let mut scale = Self { spacing: kind, low: low - margin, high: high + margin, whole, own_ticks: None };
         let are_apart = |pair: &[f64]| scale.place(pair[1]) > scale.place(pair[0]).map(|place| place + 0.085);
-        if *spacing == Spacing::Parameter && values.len() > 1 && values.windows(2).all(are_apart) {
+        let are_round = values.iter().all(|&value| (value * 1e3).round() / 1e3 == value);
+        if *spacing == Spacing::Parameter && values.len() > 1 && are_round && values.windows(2).all(are_apart) {
             scale.own_ticks = Some(values);
         }
         scale

@@ -70,20 +70,16 @@ fn a_figure_comes_with_the_numbers_that_query_prints() {
 }
 
 #[test]
-fn a_grid_of_any_size_makes_a_small_page() {
-    for (side, is_whole) in [(128, true), (210, false)] {
-        let lab = Lab::new();
-        let axis = format!("{{ from = 1, to = {side} }}");
-        run(
-            &lab,
-            "big",
-            &format!("[[problem]]\nfamily = 'dnf'\nk = 1\npos = 3\nneg = {axis}\nvars = {axis}\ninstances = 1"),
-        );
-        let page = lab.read("phasesweep-store/reports/big.html");
-        assert!(page.len() < 5_000_000, "{} bytes", page.len());
-        assert_eq!(download(&page, "solubility-over-variables-and-negative-examples").len() == side * side, is_whole);
-        assert_eq!(page.contains("too large for one page"), !is_whole);
-    }
+fn a_grid_of_16384_cells_makes_a_small_page_with_all_its_data() {
+    let (lab, axis) = (Lab::new(), "{ from = 1, to = 128 }");
+    run(
+        &lab,
+        "big",
+        &format!("[[problem]]\nfamily = 'dnf'\nk = 1\npos = 3\nneg = {axis}\nvars = {axis}\ninstances = 1"),
+    );
+    let page = lab.read("phasesweep-store/reports/big.html");
+    assert!(page.len() < 5_000_000, "{} bytes", page.len());
+    assert_eq!(download(&page, "solubility-over-variables-and-negative-examples").len(), 16_384);
 }
 
 #[test]
