@@ -2,8 +2,16 @@
 
 use super::{Encoder, push_scalar, spell_out};
 use problems::Value;
+use std::sync::Arc;
 
-pub struct Csv;
+/// Shorter text is quicker to encode again than to remember.
+const WORTH_REMEMBERING: usize = 12;
+
+#[derive(Default)]
+pub struct Csv {
+    /// Each column's last long text, and that encoded. Keys such as a solver's spec repeat over millions of rows.
+    recent: Vec<(Arc<str>, Vec<u8>)>,
+}
 
 impl Encoder for Csv {
     fn columns(&mut self, names: &[String], text: &mut Vec<u8>) {
@@ -12,8 +20,17 @@ impl Encoder for Csv {
 
     fn row(&mut self, values: &[Value], text: &mut Vec<u8>) {
         let start = text.len();
-        for value in values {
+        self.recent.resize_with(values.len(), Default::default);
+        for (value, (recent, encoded)) in values.iter().zip(&mut self.recent) {
             match value {
+                Value::Text(field) if field.len() >= WORTH_REMEMBERING => {
+                    if !Arc::ptr_eq(field, recent) {
+                        *recent = field.clone();
+                        encoded.clear();
+                        push_text(field, encoded);
+                    }
+                    text.extend_from_slice(encoded);
+                }
                 Value::Text(field) => push_text(field, text),
                 Value::List(_) => push_text(&value.to_string(), text),
                 _ => _ = push_scalar(value, text),

@@ -49,7 +49,7 @@ impl<W: Write> Writer<W> {
                 let terminal = terminal_size::terminal_size_of(io::stdout());
                 Box::new(Aligned::new(terminal.map(|(width, _)| width.0.into())))
             }
-            Format::Csv => Box::new(csv::Csv),
+            Format::Csv => Box::new(csv::Csv::default()),
             Format::Json => Box::new(json::Json::default()),
         };
         Self { out, encoder, text: Vec::new(), notes: Vec::new() }
@@ -97,8 +97,9 @@ pub fn write_record(format: Format, mut out: impl Write, fields: &[(&str, serde_
         }
         Format::Csv => {
             let (names, values) = flat();
-            csv::Csv.columns(&names, &mut text);
-            csv::Csv.row(&values, &mut text);
+            let mut csv = csv::Csv::default();
+            csv.columns(&names, &mut text);
+            csv.row(&values, &mut text);
         }
         Format::Table => {
             let (names, values) = flat();

@@ -1,7 +1,7 @@
 //! The column that says how each run ended.
 
 use problems::formats::ReadError;
-use problems::table::Table;
+use problems::table::{Column, Table};
 use problems::text::{quote, unknown};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,21 +37,28 @@ pub struct Markers<'a> {
 /// The column that `--censored` names. Without that option, one of status words or one called `censored`.
 pub fn column<'a>(table: &Table, option: Option<&'a str>) -> Result<Option<Markers<'a>>, ReadError> {
     let Some(option) = option else {
-        let column = table.columns.iter().position(|column| {
-            column.name.eq_ignore_ascii_case("censored") || column.cells().all(|cell| meaning(&WORDS, cell).is_some())
-        });
+        let column = table.columns.iter().position(holds_endings);
         return Ok(column.map(|column| Markers { column, value: None }));
     };
     let (name, value) = option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value.trim())));
     Ok(Some(Markers { column: table.position(name)?, value }))
 }
 
+fn holds_endings(column: &Column) -> bool {
+    let words = column.cells().filter(|cell| meaning(&WORDS, cell).is_some()).count();
+    column.name.eq_ignore_ascii_case("censored")
+        || 2 * words > column.cells().len()
+        || (words > 0 && column.cells().any(|cell| cell.eq_ignore_ascii_case("timeout")))
+}
+
 /// How each row ended.
 pub fn read(table: &Table, markers: Option<Markers>) -> Result<Vec<Ending>, ReadError> {
     let Some(Markers { column, value }) = markers else { return Ok(vec![Ending::Finished; table.rows()]) };
     let column = &table.columns[column];
-    let known = |cell| meaning(&WORDS, cell).or_else(|| meaning(&FLAGS, cell));
     let Some(value) = value else {
+        // Where finished runs have a word, an empty cell is no such run.
+        let has_words = column.cells().any(|cell| meaning(&WORDS, cell) == Some(Ending::Finished));
+        let known = |cell| meaning(&WORDS, cell).or_else(|| meaning(&FLAGS, cell).filter(|_| !has_words));
         let unclear = |row, cell| {
             let (cell, name) = (quote(cell), &column.name);
             table.fault_in(

@@ -11,7 +11,7 @@ use anyhow::{anyhow, bail};
 use endings::Ending;
 use problems::Value;
 use problems::formats::{ReadOptions, Source};
-use problems::table::Table;
+use problems::table::{Column, Table, is_missing};
 use problems::text::{counted, parse_count, quote};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -142,19 +142,21 @@ fn numbers(table: &Table, named: Option<&str>, markers: Option<usize>) -> anyhow
         let column = table.position(name)?;
         return Ok((column, table.numbers(column)?));
     }
-    let varies = |(_, numbers): &(usize, Vec<f64>)| {
-        let known = || numbers.iter().filter(|number| !number.is_nan());
-        known().next().is_some_and(|first| known().any(|number| number != first))
+    // A column with a few bad cells still counts, so that those are named and no other column is taken in its place.
+    let has_varying_numbers = |column: &Column| {
+        let numbers =
+            || column.cells().filter(|cell| cell.trim_start_matches(['-', '+', '.']).starts_with(char::is_numeric));
+        2 * numbers().count() > column.cells().filter(|cell| !is_missing(cell)).count()
+            && numbers().next().is_some_and(|first| numbers().any(|cell| cell != first))
     };
-    let others = (0..table.columns.len()).filter(|&column| Some(column) != markers);
-    let mut numeric: Vec<_> =
-        others.filter_map(|column| Some((column, table.numbers(column).ok()?))).filter(varies).collect();
-    if numeric.len() == 1 {
-        return Ok(numeric.remove(0));
-    }
-    let choices =
-        table.names().enumerate().filter(|(place, _)| numeric.is_empty() || numeric.iter().any(|own| own.0 == *place));
-    let choices: Vec<String> = choices.take(40).map(|(_, name)| quote(name)).collect();
+    let others = || (0..table.columns.len()).filter(|&column| Some(column) != markers);
+    let choices: Vec<usize> =
+        match others().filter(|&column| has_varying_numbers(&table.columns[column])).collect::<Vec<_>>()[..] {
+            [column] => return Ok((column, table.numbers(column)?)),
+            [] => others().collect(),
+            ref several => several.into(),
+        };
+    let choices: Vec<String> = choices.iter().take(40).map(|&column| quote(&table.columns[column].name)).collect();
     bail!("{}: name the column of numbers with `--column`; choose from {}", table.file, choices.join(", "))
 }
 

@@ -57,6 +57,8 @@ fn without_an_estimate_it_gives_the_reason() {
 fn what_is_unclear_is_refused_with_the_remedy() {
     let lab = Lab::new();
     lab.write("runs.csv", "time,steps,end\n1.5,10,fine\n2.5,20,late\n,30,late\n");
+    lab.write("total.csv", "time,status\n1.5,ok\n9,timeout\n10.5,\n");
+    lab.write("dirty.csv", "name,time\na,1.5\nb,#DIV/0!\nc,2.5\n");
     lab.write("typo.txt", "1\n2\n3O\n4\n");
     for (arguments, parts) in [
         ("runs.csv", &["--column", "`time`, `steps`"][..]),
@@ -66,6 +68,8 @@ fn what_is_unclear_is_refused_with_the_remedy() {
         ("runs.csv --column steps --censored end=lat", &["did you mean `late`"]),
         ("runs.csv --column time --censored end=late", &["runs.csv:4", "--cutoff"]),
         ("runs.csv --column steps --where end=never", &["no row"]),
+        ("total.csv", &["total.csv:4", "status=VALUE"]),
+        ("dirty.csv", &["dirty.csv:3", "`#DIV/0!`"]),
         ("typo.txt", &["typo.txt:3", "`3O`"]),
     ] {
         assert_mentions(&lab.fails(&format!("fit {arguments}")), parts);
