@@ -2,8 +2,8 @@
 
 use crate::minimize::Prepared;
 use problems::Formula;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 /// The smallest formula found so far, and the best proved lower bound on its terms. It serves one instance.
 #[derive(Debug)]
@@ -11,16 +11,21 @@ pub struct Board {
     best: Mutex<Option<Formula>>,
     terms: AtomicUsize,
     lower_bound: AtomicUsize,
-    pub(crate) prepared: Prepared,
+    pub(crate) prepared: Arc<Prepared>,
 }
 
 impl Default for Board {
     fn default() -> Self {
-        Self { best: Mutex::new(None), terms: usize::MAX.into(), lower_bound: 0.into(), prepared: Prepared::default() }
+        Self { best: Mutex::new(None), terms: usize::MAX.into(), lower_bound: 0.into(), prepared: Arc::default() }
     }
 }
 
 impl Board {
+    /// A board for the same instance that knows no formula and no bound.
+    pub(crate) fn blank(&self) -> Self {
+        Self { prepared: self.prepared.clone(), ..Self::default() }
+    }
+
     /// Keeps `formula` if it has fewer terms than the best, and says whether it did.
     pub fn offer(&self, formula: &Formula) -> bool {
         let mut best = self.best.lock().unwrap();

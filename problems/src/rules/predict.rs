@@ -96,7 +96,7 @@ impl Cells {
         let column = exact.or_else(|| table.names().position(|own| own.to_lowercase() == name.to_lowercase()));
         let absent = || {
             format!(
-                "the model needs an {}; a table without names needs `--no-header`",
+                "it lacks a column that the model tests: {}\nif its first row is data, pass `--no-header`",
                 unknown("column", name, table.names())
             )
         };

@@ -43,7 +43,7 @@ pub(crate) fn load(source: Source, options: &ReadOptions) -> Result<Loaded, Read
     let Table { file, lines, .. } = table;
     let (cuts, thinned) = thresholds::choose(&inputs.iter().map(|input| &input.levels).collect::<Vec<_>>(), &classes);
     let attributes: Vec<Attribute> = inputs.iter().zip(&cuts).map(|(input, cuts)| input.attribute(cuts)).collect();
-    notes.extend(describe(&attributes, thinned));
+    notes.extend(describe(&attributes, thinned).into_iter().chain(attributes.iter().filter_map(look_alikes)));
     let bits = encode(&inputs, &cuts, &attributes, classes.len()).map_err(|message| ReadError::new(&file, message))?;
     let origin =
         Origin { attributes, columns, target, positive, negative, order: Vec::new(), chess: options.chess, thinned };
@@ -130,6 +130,17 @@ fn describe(attributes: &[Attribute], thinned: bool) -> Vec<String> {
     };
     let groups = ["categories", "numbers", "zeros and ones"].into_iter().enumerate().filter_map(group);
     groups.chain(thinned.then(|| "the numbers allow too many thresholds, so only some are used".into())).collect()
+}
+
+/// Names two categories that may be one value typed in two ways.
+fn look_alikes(attribute: &Attribute) -> Option<String> {
+    let Encoding::Categories(values) = &attribute.encoding else { return None };
+    let mut by_spelling = rustc_hash::FxHashMap::default();
+    values.iter().filter(|value| value.len() > 1).find_map(|value| {
+        let other = by_spelling.insert(value.to_lowercase().trim_end_matches('.').to_owned(), value)?;
+        let [column, other, value] = [&attribute.name, other, value].map(|text| quote(text));
+        Some(format!("{other} and {value} in column {column} count as two values; if they are one, spell them alike"))
+    })
 }
 
 fn encode(inputs: &[Input], cuts: &[Vec<u32>], attributes: &[Attribute], rows: usize) -> Result<BitMatrix, String> {

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 /// The name of the category of missing values.
 pub(crate) const MISSING: &str = "?";
+/// The rows by which a column of numbers and words is judged.
+const SAMPLE_ROWS: usize = 10_000;
 /// The rank of a missing number.
 pub(super) const NO_RANK: u32 = u32::MAX;
 
@@ -82,9 +84,12 @@ fn ranked(numbers: &[f64]) -> Levels {
 
 /// Whether the cells that are no numbers are more likely slips than categories.
 fn is_mostly_numbers(column: &Column) -> bool {
-    let cells: rustc_hash::FxHashSet<&str> = column.cells().take(10_000).filter(|cell| !is_missing(cell)).collect();
+    let cells: rustc_hash::FxHashSet<&str> =
+        column.cells().take(SAMPLE_ROWS).filter(|cell| !is_missing(cell)).collect();
     let numbers = cells.iter().filter(|cell| is_number(cell)).count();
-    numbers == cells.len() || numbers >= 8 && numbers >= 5 * (cells.len() - numbers)
+    let words = column.cells().take(SAMPLE_ROWS).filter(|cell| !is_missing(cell) && !is_number(cell)).count();
+    let words_are_rare = numbers >= 4 && 10 * words <= column.ends.len().min(SAMPLE_ROWS);
+    numbers == cells.len() || words_are_rare || numbers >= 8 && numbers >= 5 * (cells.len() - numbers)
 }
 
 /// The category that a cell stands for.

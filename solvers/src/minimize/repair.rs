@@ -39,14 +39,7 @@ struct Regrowth {
 impl<'a> Repair<'a> {
     pub fn new(space: &'a Space) -> Self {
         let (cover, weights) = (Cover::new(space), vec![1; space.positives.len()]);
-        Self {
-            space,
-            cover,
-            grower: Grower::new(space),
-            weights,
-            recent: [usize::MAX; 2],
-            candidates: Vec::new(),
-        }
+        Self { space, cover, grower: Grower::new(space), weights, recent: [usize::MAX; 2], candidates: Vec::new() }
     }
 
     /// Adds a term that covers the uncovered ones of `positives`, which one term can cover, and whatever else fits.

@@ -7,15 +7,19 @@ use crate::race::{Entry, Plan};
 use crate::{Board, Control, Finish, Limits, Runner, Spec, Status};
 use problems::check::check_formula;
 use problems::rng::mix;
-use problems::{Examples, Formula, Instance, Kind, Problem};
+use problems::{Examples, Formula, Instance, Kind, Problem, Term};
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 /// How long the bound may go on when every search has ended.
 const LAST_PROOF: Duration = Duration::from_secs(1);
-/// The bound gets half of a thread for this long, and later only if it is near the best formula.
-const EAGER: Duration = Duration::from_secs(4);
+/// The bound gets half of a thread for this long, and later only if it is at least half of the best formula's terms.
+const EAGER: Duration = Duration::from_secs(3);
+/// The limits on finding an optimal formula again.
+const MOST_REPEATED_ROWS: usize = 1 << 16;
+const MOST_REPEATS: usize = 8;
+const REPEAT: Limits = Limits { cutoff: Some(100_000), timeout: Some(Duration::from_millis(500)) };
 
 /// A minimizing race: the prover of bounds, then `searches` copies of `search`.
 ///
@@ -27,7 +31,10 @@ pub fn plan(search: Option<&Spec>, searches: usize, seed: u64) -> Result<Plan, S
     let copies = if search.solver().randomized { searches } else { 1 };
     let search = if search.solver().needs_k { falling::over(&search)? } else { search };
     let entry = |(spec, index)| Entry { spec, seed: mix(seed, index), cutoff: None, is_part: false };
-    Ok(Plan { entries: std::iter::once(prover).chain(vec![search; copies]).zip(0..).map(entry).collect(), at_once: 1 + copies })
+    Ok(Plan {
+        entries: std::iter::once(prover).chain(vec![search; copies]).zip(0..).map(entry).collect(),
+        at_once: 1 + copies,
+    })
 }
 
 /// Examples, and what is known so far about their smallest formula.
@@ -59,12 +66,7 @@ impl Session {
     }
 
     /// Runs a [`plan`] with at most `threads` members at a time, until the formula is optimal or `proceed` says no.
-    pub fn race(
-        &self,
-        plan: &Plan,
-        threads: usize,
-        mut proceed: impl FnMut() -> bool,
-    ) -> Result<(), String> {
+    pub fn race(&self, plan: &Plan, threads: usize, mut proceed: impl FnMut() -> bool) -> Result<(), String> {
         let members: Vec<Member> = plan.entries.iter().map(|entry| self.start(entry.clone())).collect();
         let [prover, searches @ ..] = members.as_slice() else { return Ok(()) };
         let (started, mut searched_until) = (Instant::now(), Instant::now());
@@ -91,7 +93,7 @@ impl Session {
     }
 
     fn is_close(&self) -> bool {
-        self.board.terms().is_some_and(|terms| terms <= self.board.lower_bound() + 1 + terms / 8)
+        self.board.terms().is_some_and(|terms| terms <= 2 * self.board.lower_bound())
     }
 
     fn start(&self, Entry { spec, seed, .. }: Entry) -> Member {
@@ -105,17 +107,42 @@ impl Session {
         Member { name, control, thread }
     }
 
+    /// As [`Session::finish`], but an optimal formula is found again by searches that depend on `seed` alone, and not
+    /// on who won the race. Small examples get several such searches, and the one with the fewest literals counts.
+    pub fn finish_reproducibly(&self, seed: u64, mut proceed: impl FnMut() -> bool) -> Result<Formula, String> {
+        let (raced, examples) = (self.finish(&mut proceed)?, self.examples());
+        let rows = examples.positives.rows() + examples.negatives.rows();
+        if !self.board.is_optimal() || rows > MOST_REPEATED_ROWS {
+            return Ok(raced);
+        }
+        let (mut runner, mut found) = (Runner::new(&regrow::SOLVER.name.parse()?), Vec::new());
+        let problem = Problem { instance: &self.instance, k: Some(raced.terms.len()) };
+        for repeat in (0..(MOST_REPEATED_ROWS / 4 / rows.max(1)).clamp(1, MOST_REPEATS)).map(|index| index as u64) {
+            let again = Self { instance: self.instance.clone(), board: Arc::new(self.board.blank()) };
+            runner.share(Some(again.board.clone()));
+            let mut repeated =
+                || runner.run(problem, mix(seed, repeat), REPEAT).filter(|it| it.status == Status::Soluble);
+            if !proceed() || repeated().is_none() {
+                break;
+            }
+            found.push(again.finish(&mut proceed)?);
+        }
+        let literals = |formula: &Formula| formula.terms.iter().map(Term::width).sum::<usize>();
+        Ok(found.into_iter().min_by_key(literals).unwrap_or(raced))
+    }
+
     /// The best formula, checked, with its terms shortened as far as that gets while `proceed` says so.
     pub fn finish(&self, mut proceed: impl FnMut() -> bool) -> Result<Formula, String> {
         let first = || self.workspace().first_cover().cloned();
-        let mut formula = self.board.best().or_else(first).ok_or("an example is both positive and negative")?;
+        let formula = self.board.best().or_else(first).ok_or("an example is both positive and negative")?;
         self.board.prove(formula.terms.len().min(1));
         while self.workspace().ready_space().is_none() && proceed() {
             thread::sleep(Duration::from_millis(1));
         }
-        if let Some(space) = self.workspace().ready_space() {
-            formula = shorten(space, formula, proceed);
-        }
+        let formula = match self.workspace().ready_space() {
+            Some(space) => shorten(space, formula, proceed),
+            None => formula,
+        };
         check_formula(self.examples(), None, &formula).map_err(|fault| format!("wrong answer: {fault}"))?;
         let (terms, bound) = (formula.terms.len(), self.board.lower_bound());
         if terms < bound { Err(format!("wrong bound: {bound} terms, though {terms} suffice")) } else { Ok(formula) }

@@ -1,8 +1,8 @@
 //! Examples and terms as sets of literals, in which the least general generalization is an intersection.
 
 use super::blocks::Blocks;
-use super::order::clustered;
 use super::lines::{self, Line};
+use super::order::clustered;
 use crate::simd::dispatch;
 use problems::bits::{self, BitMatrix};
 use problems::{Examples, Term};

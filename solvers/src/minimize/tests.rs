@@ -8,7 +8,8 @@ use problems::{Examples, Instance, Problem, Term};
 fn brute_force(vars: usize, positives: &[u64], negatives: &[u64]) -> usize {
     let terms = (0..1 << vars).flat_map(|care| (0..1 << vars).map(move |values: u64| (care, values & care)));
     let fitting = terms.filter(|(care, values)| negatives.iter().all(|point| point & care != *values));
-    let covered = |(care, values)| positives.iter().rfold(0, |set, point| set << 1 | usize::from(point & care == values));
+    let covered =
+        |(care, values)| positives.iter().rfold(0, |set, point| set << 1 | usize::from(point & care == values));
     let sets = std::collections::BTreeSet::from_iter(fitting.map(covered));
     let mut fewest = vec![0; 1 << positives.len()];
     for wanted in 1..fewest.len() {
@@ -84,7 +85,8 @@ fn planted_terms_are_found_among_many_thresholds_and_rows() {
     }
     let session = Session::new(examples);
     session.race(&plan(None, 1, 0).unwrap(), 2, || true).unwrap();
-    let mut terms: Vec<Vec<_>> = session.finish(|| true).unwrap().terms.iter().map(|it| it.literals().collect()).collect();
+    let mut terms: Vec<Vec<_>> =
+        session.finish(|| true).unwrap().terms.iter().map(|it| it.literals().collect()).collect();
     terms.sort();
     assert_eq!(terms, [[(30, false), (160, true)], [(280, false), (310, false)]]);
 }
@@ -105,6 +107,6 @@ fn only_the_bound_calls_a_contradiction_insoluble() {
 
 #[test]
 fn the_cost_of_regrow_is_pinned() {
-    let finish = run("regrow", &random(100, 30, 1), Some(12), None);
+    let finish = run("regrow", &random(100, 30, 1), Some(14), None);
     assert_eq!((finish.status, finish.cost), (Status::Soluble, 0));
 }

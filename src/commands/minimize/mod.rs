@@ -127,7 +127,9 @@ fn minimize(args: &Args, loaded: Loaded, clock: &Clock) -> anyhow::Result<Minimu
     let race = if args.target.is_given() { race_on_cluster } else { race_here };
     race(args, &session, clock, progress)?;
     let searched = Instant::now();
-    let finished = session.finish(|| clock.has(Duration::ZERO) || searched.elapsed() < clock.grace);
+    let proceed = || clock.has(Duration::ZERO) || searched.elapsed() < clock.grace;
+    let finished =
+        if args.solver.is_some() { session.finish(proceed) } else { session.finish_reproducibly(args.seed, proceed) };
     let mut formula = finished.map_err(|why| anyhow!("{file}: {why}"))?;
     let rules = RuleSet::new(&mut formula, session.examples(), &origin);
     let mut lower_bound = session.board.lower_bound();

@@ -10,11 +10,12 @@ fn a_table_saved_another_way_gives_the_same_rules() {
     let lab = Lab::new();
     let clean = WEATHER.replace("sunny", "ensoleillé").replace(",70,", ",70.5,");
     let european = clean.replace(',', ";").replace('.', ",").replace('\n', "\r\n\r\n");
-    let utf16: Vec<u8> = format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     lab.write("clean.csv", &clean);
     lab.write("european.csv", format!("\u{feff}Météo;;;\r\n{european};;;\r\n"));
     lab.write("wide.txt", utf16);
-    let rules = |file| minimize(&lab, &format!("{file} --threads 1"))["rules"].clone();
+    let rules = |file| minimize(&lab, &format!("{file} --threads 3"))["rules"].clone();
     assert_mentions(&rules("clean.csv").to_string(), &["outlook = ensoleillé and humidity <= 70.5"]);
     assert_eq!([rules("european.csv"), rules("wide.txt")], [rules("clean.csv"), rules("clean.csv")]);
     lab.write("latin.csv", clean.chars().map(|char| char as u8).collect::<Vec<_>>());

@@ -80,7 +80,8 @@ impl<'a> Program<'a> {
         for _ in 0..TRIES {
             run.budget.spend_many(1 + weighted.len() as u64 / 8)?;
             let hull = &hulls[run.rng.below(hulls.len())];
-            let (own, others): (Vec<Candidate>, Vec<_>) = weighted.iter().partition(|it| is_subset(hull, positives.row(it.positive)));
+            let (own, others): (Vec<Candidate>, Vec<_>) =
+                weighted.iter().partition(|it| is_subset(hull, positives.row(it.positive)));
             self.grower.start(positives.row(weighted[run.rng.below(weighted.len())].positive));
             self.grower.expect(hull);
             if let Some(missed) = self.grower.grow(&own, slack, &mut run.rng)
