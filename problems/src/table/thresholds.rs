@@ -11,6 +11,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 /// The most thresholds, and the most rows times thresholds, before they are thinned.
 const MOST_CUTS: usize = 8192;
 const MOST_CELLS: usize = 1 << 29;
+/// About so many are left by thinning. More would slow the search and not make its bounds hold for the table.
+const THINNED_CUTS: usize = 1024;
 /// The rows of each class by which a split is chosen.
 const SAMPLE: usize = 256;
 
@@ -22,13 +24,14 @@ pub(super) fn choose(columns: &[&Levels], classes: &[bool]) -> (Vec<Vec<u32>>, b
     if useful.iter().map(Vec::len).sum::<usize>() <= allowed {
         return (useful, false);
     }
-    let share = allowed / 2 / numeric;
+    let allowed = allowed.min(THINNED_CUTS).max(16 * numeric);
+    let share = allowed / 4 / numeric;
     let spread = |cuts: &Vec<u32>| match cuts.len() {
         few if few <= share => cuts.iter().copied().collect(),
         many => (1..=share).map(|step| cuts[step * many / (share + 1)]).collect(),
     };
     let mut tree = Tree { columns, classes, cuts: useful.iter().map(spread).collect(), rng: Rng::new(0) };
-    tree.grow((0..classes.len() as u32).collect(), allowed / 4);
+    tree.grow((0..classes.len() as u32).collect(), allowed / 2);
     // No two rows of different classes may become equal.
     tree.inseparable_groups().into_iter().for_each(|rows| tree.grow(rows, usize::MAX));
     (tree.cuts.into_iter().map(Vec::from_iter).collect(), true)

@@ -126,8 +126,8 @@ fn minimize(args: &Args, loaded: Loaded, clock: &Clock) -> anyhow::Result<Minimu
     let (session, progress) = (Session::new(examples), Progress::new(&origin.target, clock.started));
     let race = if args.target.is_given() { race_on_cluster } else { race_here };
     race(args, &session, clock, progress)?;
-    let searched = Instant::now();
-    let proceed = || clock.has(Duration::ZERO) || searched.elapsed() < clock.grace;
+    let (searched, reserve) = (Instant::now(), time_to_answer(&session));
+    let proceed = || clock.has(reserve) || searched.elapsed() < clock.grace;
     let finished =
         if args.solver.is_some() { session.finish(proceed) } else { session.finish_reproducibly(args.seed, proceed) };
     let mut formula = finished.map_err(|why| anyhow!("{file}: {why}"))?;
@@ -140,13 +140,20 @@ fn minimize(args: &Args, loaded: Loaded, clock: &Clock) -> anyhow::Result<Minimu
     Ok(Minimum { origin, formula, rules, lower_bound })
 }
 
+/// A generous guess at the time that it takes to check the best formula and to print it.
+fn time_to_answer(session: &Session) -> Duration {
+    let (examples, terms) = (session.examples(), session.board.terms().unwrap_or(0));
+    let rows = examples.positives.rows() + examples.negatives.rows();
+    Duration::from_micros((rows / 2 + terms * (16 + examples.vars() / 32)) as u64)
+}
+
 fn race_here(args: &Args, session: &Session, clock: &Clock, mut progress: Progress) -> anyhow::Result<()> {
     let threads = args.threads.count();
     let proceed = || {
         progress.show(&session.board);
         // Many terms take long to shorten.
         let reserve = Duration::from_millis(session.board.terms().unwrap_or(0) as u64).min(clock.allowed / 8);
-        clock.has(reserve)
+        clock.has(reserve + time_to_answer(session))
     };
     let plan = plan(args.solver.as_ref(), threads, args.seed).map_err(anyhow::Error::msg)?;
     session.race(&plan, threads, proceed).map_err(anyhow::Error::msg)
