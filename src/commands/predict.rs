@@ -23,7 +23,8 @@ pub struct Args {
     #[arg(long = "output", value_name = "NAME")]
     model_output: Option<String>,
     // Taken so that the options of `minimize` can be repeated; the model knows them already.
-    #[arg(long, hide = true, aliases = ["positive", "ignore", "categorical", "numeric", "conflicts", "chess"], allow_hyphen_values = true)]
+    #[arg(long, hide = true, allow_hyphen_values = true)]
+    #[arg(aliases = ["positive", "ignore", "categorical", "numeric", "conflicts", "chess"])]
     target: Vec<String>,
     #[command(flatten)]
     output: Output,
