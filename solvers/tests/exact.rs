@@ -178,3 +178,34 @@ fn hopeless_runs_obey_a_timeout_and_a_cancel() {
         assert_eq!(runner.run(Problem { instance: &instance, k: Some(k) }, 0, Limits::NONE), None);
     }
 }
+
+#[test]
+fn a_part_costs_the_same_whatever_other_parts_have_done() {
+    let examples = uniform(36, 36, 70, 1);
+    let cost = |part| solve(&format!("exact:part={part},parts=8"), &examples, 4, 0, Limits::NONE).cost;
+    let together = std::thread::scope(|scope| {
+        [2, 5, 7].map(|part| scope.spawn(move || cost(part))).map(|run| run.join().unwrap())
+    });
+    let alone = [2, 5, 7].map(|part| {
+        solve("exact:parts=2", &uniform(12, 12, 14, 0), 3, 0, Limits::NONE);
+        cost(part)
+    });
+    assert_eq!([together, [2, 5, 7].map(cost)], [alone; 2]);
+}
+
+/// If these change, so must the solver's revision.
+#[test]
+fn costs_are_pinned() {
+    let cases = [
+        (3, uniform(10, 10, 10, 7)),
+        (2, uniform(10, 60, 56, 7)),
+        (3, uniform(30, 30, 178, 7)),
+        (6, uniform(42, 42, 28, 7)),
+        (4, uniform(24, 300, 75, 7)),
+        (4, uniform(24, 24, 400, 7)),
+        (9, uniform(45, 40, 13, 8)),
+        (4, graph(60, 255, 7)),
+    ];
+    let costs = cases.map(|(k, examples)| solve("exact", &examples, k, 0, Limits::NONE).cost);
+    assert_eq!(costs, [28, 109, 9172, 5839, 37028, 268, 1549, 33472]);
+}

@@ -1,5 +1,6 @@
 //! Examples turned on their side: for each variable, the examples in which it is true.
 
+use crate::simd::dispatch;
 use crate::{Budget, Stop};
 use fearless_simd::{prelude::*, u8x64};
 use problems::bits::{BitMatrix, word_mask, words_for};
@@ -20,8 +21,12 @@ pub struct Columns {
 }
 
 impl Columns {
+    pub fn load(&mut self, examples: &BitMatrix, budget: &mut Budget) -> Result<(), Stop> {
+        dispatch!(simd => self.transpose(simd, examples, budget))
+    }
+
     #[inline(always)]
-    pub fn load<S: Simd>(&mut self, simd: S, examples: &BitMatrix, budget: &mut Budget) -> Result<(), Stop> {
+    fn transpose<S: Simd>(&mut self, simd: S, examples: &BitMatrix, budget: &mut Budget) -> Result<(), Stop> {
         let (rows, vars, stride) = (examples.rows(), examples.columns(), examples.stride());
         (self.rows, self.height) = (rows, rows.div_ceil(256).max(1));
         self.all.clear();

@@ -249,6 +249,7 @@ pub fn broadcast<W: Word, S: Simd, const N: usize>(simd: S, planes: [&[W]; N], a
 }
 
 /// Runs `$body` for each vector of the places `$range`, with its first place and the mask of its lanes in range.
+/// The caller's word and code path must be named `W` and `S`.
 macro_rules! for_vectors {
     ($simd:ident, $range:expr, |$at:ident, $live:pat_param| $body:block) => {
         let std::ops::Range { start: mut $at, end } = $range;

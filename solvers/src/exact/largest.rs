@@ -14,6 +14,9 @@ use std::ops::Range;
 /// With many small terms, the search gets this many times the steps of its first listing before set cover takes over.
 const PATIENCE: u64 = 8;
 
+/// A node lists smaller sets only while its descendants spend this share of their steps on listings.
+const LISTING_PERCENT: u64 = 85;
+
 /// What is left to do at a node.
 #[derive(Clone)]
 struct Task<const N: usize> {
@@ -21,7 +24,7 @@ struct Task<const N: usize> {
     terms: usize,
     /// Every set with more members of `rest` has been tried higher up, and led nowhere.
     cap: usize,
-    /// The places of sets that hold every untried feasible set with at least `listed_from` members.
+    /// The places of sets that hold every untried, usable set with at least `listed_from` members.
     sets: Range<usize>,
     listed_from: usize,
     /// If the sets were listed for this very task, what its descendants may spend on listings of their own before it
@@ -115,7 +118,8 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
             self.list(simd, &mut task, least, pace)?;
         } else if task.allowance.is_none() {
             pace.spend(1 + task.sets.len() / 64)?;
-            let count = self.shelf.restrict(simd, task.sets, rest, task.listed_from);
+            let smallest_term = size.saturating_sub((task.terms - 1) * task.cap);
+            let count = self.shelf.restrict(simd, task.sets, rest, smallest_term.max(task.listed_from));
             task.sets = top..self.shelf.push_maximal(simd, count, least, top..top, pace)?;
         }
         self.branch(simd, task, pace)
@@ -128,7 +132,8 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
         let (size, terms) = (task.rest.size(), task.terms - 1);
         // Which branches there are must not depend on a later, deeper listing: other parts may not make it.
         let (sets, listed_from) = (task.sets.clone(), task.listed_from);
-        let (mut at, mut end, mut by_size, mut listing_steps) = (sets.start, sets.end, true, self.listing_steps);
+        let (mut at, mut end, mut by_size) = (sets.start, sets.end, true);
+        let mut since = (self.listing_steps, pace.steps());
         while at < end {
             let set = self.shelf.stack.get(at);
             if by_size && set.size() <= task.cap {
@@ -145,10 +150,15 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
             if set.size() > task.cap || !task.share.owns_branch(at - 1 - sets.start, sets.len()) {
                 continue;
             }
-            if task.allowance.is_some_and(|steps| self.listing_steps - listing_steps > steps) && task.listed_from > 1 {
+            let (listing, all) = (self.listing_steps - since.0, pace.steps() - since.1);
+            // More sets spare the descendants their listings, but slow down all else that they do.
+            if task.allowance.is_some_and(|steps| listing > steps)
+                && 100 * listing > LISTING_PERCENT * all
+                && task.listed_from > 1
+            {
                 let least = task.listed_from - 1;
                 self.list(simd, &mut task, least, pace)?;
-                listing_steps = self.listing_steps;
+                since = (self.listing_steps, pace.steps());
             }
             let (rest, sets) = (task.rest.without(set), at..task.sets.end);
             if self.descend(simd, Task { rest, terms, sets, allowance: None, share: Share::WHOLE, ..task }, pace)? {
@@ -177,8 +187,8 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
         } else {
             self.list_together(simd, goal, task, pace)?
         };
-        // A listing of the next smaller size costs about three times as much.
-        (task.listed_from, task.allowance) = (least, Some((pace.steps() - before) * 5 / 2));
+        // The next smaller size costs about three times as much to list, and is due when half of that is wasted.
+        (task.listed_from, task.allowance) = (least, Some((pace.steps() - before) * 3 / 2));
         Ok(())
     }
 

@@ -11,6 +11,7 @@ mod lanes;
 mod largest;
 mod library;
 mod listing;
+mod main_search;
 mod outlook;
 mod pace;
 mod saturation;
@@ -24,25 +25,23 @@ mod swaps;
 pub use outlook::ease;
 pub use simplify::drop_needless_literals;
 
+use crate::complete::partition::{Partitionings, Symmetry};
 use crate::sat::cadical::with_cadical_version;
 use crate::simd::dispatch;
 use crate::{Budget, Run, Search, Solver, Stop, Verdict, examples_and_k};
 use columns::Columns;
-use lanes::Word;
-use largest::LargestFirst;
+use main_search::MainSearch;
 use pace::{Halt, Pace};
-use problems::bits::{self, BitMatrix};
+use problems::bits::BitMatrix;
 use problems::params::{Domain, Parameter, Params, Preset};
 use problems::{Answer, Examples, Formula, Problem, Term};
 use rustc_hash::FxHashSet;
 use share::Share;
+use std::iter;
 use swaps::Swaps;
 
 /// The most parts into which a search can be split.
 pub const MOST_PARTS: usize = 1 << 20;
-
-/// The most positives that the main search takes at once.
-const MOST_POSITIVES: usize = 256;
 
 pub(crate) const SOLVERS: &[Solver] = &[Solver {
     name: "exact",
@@ -64,7 +63,9 @@ pub(crate) const SOLVERS: &[Solver] = &[Solver {
         },
     ],
     normalize: check_part,
-    prepare: |params| Box::new(Exact::new(Share::new(params.count("part"), params.count("parts")))),
+    prepare: |params| {
+        Box::new(Exact { share: Share::new(params.count("part"), params.count("parts")), ..Exact::default() })
+    },
     ..Solver::BASE
 }];
 
@@ -76,46 +77,59 @@ fn check_part(params: &mut Params) -> Result<(), String> {
     Err(format!("`part` is {part} but `parts` is {parts}; parts count from 0, so `part` must be the smaller"))
 }
 
+#[derive(Default)]
 struct Exact {
     share: Share,
+    partitionings: Partitionings,
     negatives: Columns,
     swaps: Swaps,
     main: MainSearch,
 }
 
 impl Exact {
-    fn new(share: Share) -> Self {
-        Self { share, negatives: Columns::default(), swaps: Swaps::default(), main: MainSearch::default() }
-    }
-
-    fn decide(&mut self, examples: &Examples, k: usize, budget: &mut Budget) -> Result<Option<Formula>, Stop> {
-        let positives = &examples.positives;
-        budget.spend_many(1 + (positives.words().len() + examples.negatives.words().len()) as u64 / 8)?;
+    /// A formula, if there is one. Only an instance that the first checks leave open goes to the searches.
+    fn decide(&mut self, examples: &Examples, k: usize, budget: &mut Budget) -> Result<Option<Formula>, Halt> {
+        let Examples { positives, negatives } = examples;
+        budget.spend_many(1 + (positives.words().len() + negatives.words().len()) as u64 / 8)?;
         if has_contradiction(examples, budget)? || k == 0 && positives.rows() > 0 {
             return Ok(None);
         }
         if positives.rows() <= k {
-            return Ok(Some(lgg_formula(positives, (0..positives.rows()).map(std::iter::once))));
+            return Ok(Some(lgg_formula(positives, (0..positives.rows()).map(iter::once))));
         }
-        if k == 1 || examples.negatives.rows() == 0 {
-            let formula = lgg_formula(positives, [0..positives.rows()].into_iter());
-            return Ok((!examples.negatives.iter().any(|negative| formula.covers(negative))).then_some(formula));
+        if k == 1 || negatives.rows() == 0 {
+            let formula = lgg_formula(positives, iter::once(0..positives.rows()));
+            return Ok((!negatives.iter().any(|negative| formula.covers(negative))).then_some(formula));
         }
-        load(&mut self.negatives, &examples.negatives, budget)?;
+        self.try_partitionings(examples, k, budget)?;
+        self.search(examples, k, budget)
+    }
+
+    /// Where one class is far smaller than the other, a short run of Algorithm 4 costs less than setting up the rest.
+    fn try_partitionings(&mut self, examples: &Examples, k: usize, budget: &mut Budget) -> Result<(), Halt> {
+        let (positives, negatives) = (examples.positives.rows(), examples.negatives.rows());
+        if !(positives <= 12 && negatives >= 1024 || negatives <= 16 && positives >= 128) {
+            return Ok(());
+        }
+        self.partitionings.start(examples, k, Symmetry::Broken, None);
+        let outer = budget.narrow(positives as u64 + 64);
+        let soluble = self.partitionings.next_solution(examples, budget);
+        budget.restore(outer);
+        match soluble {
+            Err(Stop::Cutoff) if budget.steps_left() > 0 => Ok(()),
+            soluble => Err(Halt::Decided(soluble?.then(|| self.partitionings.formula(examples)))),
+        }
+    }
+
+    fn search(&mut self, examples: &Examples, k: usize, budget: &mut Budget) -> Result<Option<Formula>, Halt> {
+        self.negatives.load(&examples.negatives, budget)?;
         let mut pace = Pace::new(examples, &self.negatives, k, self.share, &mut self.swaps, budget);
-        // A search for two terms has no sets to branch on, and is short.
+        // A search for two terms has no sets to branch on.
         let divided = self.share != Share::WHOLE && k > 2 && !sides::leads_with_saturation(examples);
-        let share = if divided { self.share } else { Share::WHOLE };
-        let halt = match self.main.solve(share, &mut pace) {
-            Ok(None) if divided => return Err(Stop::Exhausted),
-            Ok(formula) => return Ok(formula),
-            Err(Halt::GaveUp) => pace.retire(),
-            Err(halt) => halt,
-        };
-        match halt {
-            Halt::Decided(formula) => Ok(formula),
-            Halt::Stop(stop) => Err(stop),
-            Halt::GaveUp => unreachable!("no side search gives up"),
+        match self.main.solve(if divided { self.share } else { Share::WHOLE }, &mut pace) {
+            Ok(None) if divided => Err(Stop::Exhausted.into()),
+            Err(Halt::GaveUp) => Err(pace.retire()),
+            ended => ended,
         }
     }
 }
@@ -123,72 +137,16 @@ impl Exact {
 impl Search for Exact {
     fn solve(&mut self, problem: Problem, run: &mut Run) -> Result<Verdict, Stop> {
         let (examples, k) = examples_and_k(problem);
-        Ok(self.decide(examples, k, &mut run.budget)?.map_or(Verdict::Insoluble, |mut formula| {
-            drop_needless_literals(&mut formula, examples);
-            Verdict::Soluble(Answer::Formula(formula))
-        }))
-    }
-}
-
-/// The main search for each size of set.
-#[derive(Default)]
-struct MainSearch {
-    positives: Columns,
-    up_to_32: LargestFirst<u32, 1>,
-    up_to_64: LargestFirst<u64, 1>,
-    up_to_128: LargestFirst<u64, 2>,
-    up_to_256: LargestFirst<u64, 4>,
-}
-
-impl MainSearch {
-    /// With too many positives it solves a sample, to which it adds what each formula misses.
-    fn solve(&mut self, share: Share, pace: &mut Pace) -> Result<Option<Formula>, Halt> {
-        let positives = &pace.examples.positives;
-        if positives.rows() <= MOST_POSITIVES {
-            return self.solve_few(positives, share, pace);
-        }
-        let mut sample = BitMatrix::zeros(0, positives.columns());
-        let mut missed: Vec<_> = positives.iter().collect();
-        while sample.rows() < MOST_POSITIVES {
-            let wanted = (MOST_POSITIVES - sample.rows()).min(if sample.rows() == 0 { 128 } else { 32 });
-            missed.iter().step_by(missed.len().div_ceil(wanted)).for_each(|positive| sample.push(positive));
-            let formula = self.solve_few(&sample, Share::WHOLE, pace)?;
-            let mut formula = formula.ok_or(Halt::INSOLUBLE)?;
-            drop_needless_literals(&mut formula, pace.examples);
-            pace.spend(positives.words().len() * pace.k / 8)?;
-            missed = positives.iter().filter(|positive| !formula.covers(positive)).collect();
-            if missed.is_empty() {
-                return Ok(Some(formula));
+        match self.decide(examples, k, &mut run.budget) {
+            Ok(Some(mut formula)) | Err(Halt::Decided(Some(mut formula))) => {
+                drop_needless_literals(&mut formula, examples);
+                Ok(Verdict::Soluble(Answer::Formula(formula)))
             }
-        }
-        Err(Halt::GaveUp)
-    }
-
-    fn solve_few(&mut self, positives: &BitMatrix, share: Share, pace: &mut Pace) -> Result<Option<Formula>, Halt> {
-        pace.spend(positives.columns() * positives.rows().div_ceil(64) / 4)?;
-        load(&mut self.positives, positives, pace.budget)?;
-        match positives.rows() {
-            ..=32 if pace.negatives.rows() <= 32 => cover(&mut self.up_to_32, positives, &self.positives, share, pace),
-            ..=64 => cover(&mut self.up_to_64, positives, &self.positives, share, pace),
-            65..=128 => cover(&mut self.up_to_128, positives, &self.positives, share, pace),
-            _ => cover(&mut self.up_to_256, positives, &self.positives, share, pace),
+            Ok(None) | Err(Halt::Decided(None)) => Ok(Verdict::Insoluble),
+            Err(Halt::Stop(stop)) => Err(stop),
+            Err(Halt::GaveUp) => unreachable!("the side searches take over, and never give up"),
         }
     }
-}
-
-fn cover<W: Word, const N: usize>(
-    search: &mut LargestFirst<W, N>,
-    positives: &BitMatrix,
-    columns: &Columns,
-    share: Share,
-    pace: &mut Pace,
-) -> Result<Option<Formula>, Halt> {
-    let soluble = dispatch!(simd => search.solve(simd, columns, share, pace))?;
-    Ok(soluble.then(|| lgg_formula(positives, search.chosen.iter().map(|set| bits::ones(&set.0)))))
-}
-
-fn load(columns: &mut Columns, examples: &BitMatrix, budget: &mut Budget) -> Result<(), Stop> {
-    dispatch!(simd => columns.load(simd, examples, budget))
 }
 
 /// Whether some example is in both classes.

@@ -13,6 +13,9 @@ pub fn ease(k: usize, positives: usize, negatives: usize, vars: usize) -> f64 {
     let agreement = libm::exp2(1.0 - positives / k);
     let (mut chance, mut wider) = (libm::exp(vars as f64 * libm::log1p(-agreement)), 1.0);
     for width in 0..=vars.min(40) {
+        if chance < feasible / 1000.0 {
+            break;
+        }
         wider -= chance;
         feasible += chance * libm::exp(negatives * libm::log1p(-1.0 / (1u64 << width) as f64));
         chance *= (vars - width) as f64 / (width + 1) as f64 * agreement / (1.0 - agreement);

@@ -16,7 +16,7 @@ const FIRST_TURN: u64 = 200;
 #[derive(Debug)]
 pub enum Halt {
     Stop(Stop),
-    /// A side search found this formula, or there is a proof for the whole instance that it has none.
+    /// Another search found this formula, or there is a proof for the whole instance that it has none.
     Decided(Option<Formula>),
     /// The instance does not suit the method.
     GaveUp,

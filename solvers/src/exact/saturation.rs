@@ -50,7 +50,7 @@ impl Saturation {
 
     pub fn new(examples: &Examples, k: usize, share: Share, budget: &mut Budget) -> Result<Self, Stop> {
         let (positives, mut columns) = (examples.positives.rows(), Columns::default());
-        dispatch!(simd => columns.load(simd, &examples.positives, budget))?;
+        columns.load(&examples.positives, budget)?;
         Ok(Self {
             k,
             conflicts: BitMatrix::zeros(0, positives),

@@ -10,7 +10,7 @@ const PART: u64 = 1 << 32;
 const GRAIN: u64 = PART / 8;
 
 /// A node's interval, as one part sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Share {
     part: u64,
     start: u64,
@@ -43,22 +43,23 @@ impl Share {
         if self.width == 0 {
             return Some(self);
         }
-        let (start, end) = (self.boundary(branch, branches), self.boundary(branch + 1, branches));
+        let (start, end) = (self.boundary(branch, branches, 0.85), self.boundary(branch + 1, branches, 0.85));
         if end - start <= GRAIN {
             return (start / PART == self.part).then_some(Self::WHOLE);
         }
         (start / PART..=end / PART).contains(&self.part).then_some(Self { start, width: end - start, ..self })
     }
 
-    /// Whether the part owns that branch, if branches are not divided any further.
+    /// Whether the part owns that branch, of thousands of sets by falling size that are not divided any further.
     #[inline(always)]
     pub fn owns_branch(self, branch: usize, branches: usize) -> bool {
-        self.width == 0 || self.boundary(branch, branches) / PART == self.part
+        self.width == 0 || self.boundary(branch, branches, 1.0 / 3.0) / PART == self.part
     }
 
-    /// Early branches get more room: they have the largest sets, and each rules out its set for the later ones.
-    fn boundary(self, branch: usize, branches: usize) -> u64 {
-        let fraction = (branch as f64 / branches as f64).sqrt();
+    /// The smaller `exponent`, the more room early branches get. They hold more work: they have the largest sets, and
+    /// each rules out its set for the later ones.
+    fn boundary(self, branch: usize, branches: usize, exponent: f64) -> u64 {
+        let fraction = libm::pow(branch as f64 / branches as f64, exponent);
         self.start + ((self.width as f64 * fraction) as u64).min(self.width - 1)
     }
 }

@@ -48,10 +48,14 @@ impl<W: Word, const N: usize> Lister<W, N> {
     /// so the deepest trees, have the fewest candidates.
     #[inline(always)]
     fn append_largest_first(&mut self, children: usize, end: usize) {
+        // A counting sort.
         let mut places = [0u32; 32];
         let class = |set: Set<N>| 31 - (set.size() / N).min(31);
         (0..children).for_each(|at| places[class(self.scratch.keeps.get(at))] += 1);
-        places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+        let mut before = 0;
+        for place in &mut places {
+            before += std::mem::replace(place, before);
+        }
         for at in 0..children {
             let place = &mut places[class(self.scratch.keeps.get(at))];
             self.stack.keeps.put(end + *place as usize, self.scratch.keeps.get(at));
@@ -95,10 +99,9 @@ impl<W: Word, const N: usize> Lister<W, N> {
             for more in [thrice, twice] {
                 scarce = (covered & !more).simd_eq(zero).select(scarce, covered & !more);
             }
-            let (alive, mut done) = (live & (covered & !once).simd_eq(zero), live & covered.simd_eq(zero));
-            if self.wide {
-                done &= !done;
-            }
+            let alive = live & (covered & !once).simd_eq(zero);
+            // With negatives outside the window, even a child that covers none in it must wait.
+            let done = live & (covered | W::narrow(self.wide.into())).simd_eq(zero);
             let waiting =
                 Lanes::<W, S, 4>([splat::<W, S>(simd, start as u64), places, covered, scarce & (zero - scarce)]);
             self.waiting_end = self.waiting.pack(self.waiting_end, waiting, alive & !done);
