@@ -25,14 +25,13 @@ fn every_experiment_is_a_campaign_that_a_user_could_have_written() {
 #[test]
 fn the_report_has_the_printed_figures_beside_ours_and_a_second_run_computes_nothing() {
     let lab = Lab::new();
-    let rows = lab.rows("run 'thesis/fig-5*'");
-    assert_eq!(verdicts(&rows, "thesis/fig-5-1"), ["agrees", "explained", "agrees"]);
-    assert_eq!((rows[0]["printed"].as_f64(), &rows[0]["explanation"]), (Some(57.0), &Value::Null));
-    assert!(rows[1]["ours_low"].as_f64() > Some(57.0));
-    assert_mentions(&lab.read(REPORT), &["Figure 5.1", "Printed and ours", "uphill", "<svg"]);
+    let rows = lab.rows("run 'thesis/fig-3-2*'");
+    assert_eq!(verdicts(&rows, "thesis/fig-3-2"), ["agrees"]);
+    assert!(rows[0]["ours"].as_f64() > rows[0]["printed"].as_f64());
+    assert_mentions(&lab.read(REPORT), &["Figure 3.2", "Printed and ours", "thousandth", "<svg"]);
 
-    let again = lab.run("run 'thesis/fig-5*'").exits(0);
-    assert_mentions(&again.stderr, &["thesis/fig-5-1: 0 new runs"]);
+    let again = lab.run("run 'thesis/fig-3-2*'").exits(0);
+    assert_mentions(&again.stderr, &["thesis/fig-3-2: 0 new runs"]);
     assert_mentions(&again.stdout, &["agrees", "unexplained", "Report: ", "thesis.html"]);
 }
 
@@ -57,6 +56,8 @@ fn the_chess_table_needs_no_more_terms_than_the_thesis() {
     let rows = lab.rows("run 'thesis/*-5-8'");
     assert_eq!(rows.len(), 12);
     assert!(rows.iter().all(|row| row["ours"].as_f64().unwrap() <= row["printed"].as_f64().unwrap()), "{rows:#?}");
+    assert_eq!(verdicts(&rows, "thesis/table-5-8")[..2], ["agrees", "explained"]);
+    assert_mentions(&lab.read(REPORT), &["PFOIL needs fewer terms"]);
 }
 
 #[test]
