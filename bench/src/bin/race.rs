@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// The cells of Figure 3.3 of Rückert's thesis.
 const HEAVY_TAILED: [[usize; 4]; 3] = [[4, 24, 24, 100], [4, 24, 24, 200], [4, 24, 24, 400]];
-const HARD: [[usize; 4]; 4] = [[3, 42, 42, 1100], [5, 55, 55, 125], [8, 72, 64, 50], [12, 84, 64, 21]];
+const HARD: [[usize; 4]; 4] = [[3, 42, 42, 1100], [5, 55, 55, 125], [7, 56, 40, 26], [10, 60, 40, 15]];
 
 #[derive(Parser)]
 struct Args {
@@ -18,7 +18,7 @@ struct Args {
     #[arg(long, default_value_t = 2)]
     threads: usize,
     /// The cell whose first instance is proved insoluble: k, positives, negatives and variables
-    #[arg(long, num_args = 4, default_values = ["8", "84", "64", "70"])]
+    #[arg(long, num_args = 4, default_values = ["7", "72", "64", "66"])]
     proof: Vec<usize>,
 }
 
