@@ -24,6 +24,10 @@ impl From<Malformed> for Unreadable {
 pub trait Log: Send + Sync {
     /// The number of packs.
     fn packs(&self) -> u32;
+    /// Whether the campaign has ended with all that it wanted, whatever a later version's planners would want.
+    fn is_complete(&self) -> bool {
+        false
+    }
     /// One pack.
     fn pack(&self, number: u32) -> Result<Vec<u8>, Unreadable>;
 }
@@ -84,7 +88,9 @@ impl Results {
             cached.extend((bytes_read <= MOST_CACHED_BYTES).then_some(bytes));
         }
         places.sort_unstable();
-        progress.plan(|_, _| ());
+        if !log.is_complete() {
+            progress.plan(|_, _| ());
+        }
         let row = |(id, runs_done, first_missing)| Row { id, runs_done, first_missing };
         let mut rows: Vec<Row> = progress.rows().map(row).collect();
         rows.sort_by(|a, b| definition.compare(a.id, b.id));

@@ -56,6 +56,13 @@ pub fn grouped(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
+/// A span of time in the largest unit that fits.
+pub fn spoken_time(seconds: f64) -> String {
+    let units = [(2.0 * 86400.0, 86400.0, "days"), (2.0 * 3600.0, 3600.0, "h"), (120.0, 60.0, "min"), (1.0, 1.0, "s")];
+    let (_, unit, name) = units.into_iter().find(|(from, ..)| seconds >= *from).unwrap_or((0.0, 1e-3, "ms"));
+    format!("{:.*} {name}", usize::from(seconds / unit < 10.0), seconds / unit)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,8 +3,9 @@
 use crate::Section;
 use crate::page::{Block, Link, Progress};
 use crate::rows::{Row, Rows};
-use crate::words::{duration, number};
+use crate::words::number;
 use analysis::Table;
+use problems::text::spoken_time;
 
 /// The section for the tables that `phasesweep status` and `phasesweep workers` print.
 pub fn overview(status: &Table, workers: &Table) -> Section {
@@ -72,7 +73,7 @@ fn facts(status: Row<'_>) -> Vec<(&'static str, String)> {
         ("Runs", done.map(|done| number(done) + &of_total)),
         ("Failed", status.number("runs_failed").filter(|&failed| failed > 0.0).map(number)),
         ("Runs a second", while_running("runs_per_second").map(number)),
-        ("Time left", while_running("seconds_left").map(duration)),
+        ("Time left", while_running("seconds_left").map(spoken_time)),
     ];
     let waiting = ("Waiting", status.get("waiting").text().map(String::from));
     facts.into_iter().chain([waiting]).filter_map(|(name, value)| Some((name, value?))).collect()

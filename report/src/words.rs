@@ -18,16 +18,6 @@ pub fn number(value: f64) -> String {
     }
 }
 
-/// A time, as roughly as an estimate deserves.
-pub fn duration(seconds: f64) -> String {
-    match seconds {
-        ..90.0 => format!("{} s", seconds.ceil()),
-        ..5400.0 => format!("{:.0} min", seconds / 60.0),
-        ..172_800.0 => format!("{:.1} h", seconds / 3600.0),
-        _ => format!("{} days", number((seconds / 86_400.0).round())),
-    }
-}
-
 /// A table's cell. A dash stands for what is not known.
 pub fn cell(value: &Value) -> String {
     match value {

@@ -4,7 +4,7 @@ use super::{Session, status_fields};
 use crate::output::Output;
 use analysis::output::printable;
 use indicatif::{ProgressBar, ProgressStyle};
-use problems::text::grouped;
+use problems::text::{grouped, spoken_time};
 use proto::v1::{CampaignName, CampaignStatus, State, StatusRequest};
 use serde_json::json;
 use solvers::Control;
@@ -110,13 +110,6 @@ fn progress(status: &CampaignStatus) -> String {
     }
     parts.extend((status.state() == State::Paused).then(|| "held until `resume`".into()));
     parts.join(", ")
-}
-
-/// A span of time in the largest unit that fits.
-pub fn spoken_time(seconds: f64) -> String {
-    let units = [(2.0 * 86400.0, 86400.0, "days"), (2.0 * 3600.0, 3600.0, "h"), (120.0, 60.0, "min"), (1.0, 1.0, "s")];
-    let (_, unit, name) = units.into_iter().find(|(from, ..)| seconds >= *from).unwrap_or((0.0, 1e-3, "ms"));
-    format!("{:.*} {name}", usize::from(seconds / unit < 10.0), seconds / unit)
 }
 
 /// `text` as one word of a command that the user may copy.

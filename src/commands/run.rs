@@ -1,6 +1,6 @@
 //! `phasesweep run`.
 
-use crate::cluster::follow::{print_status, shell_word, spoken_time};
+use crate::cluster::follow::{print_status, shell_word};
 use crate::cluster::{CampaignFile, Session, StoreOption};
 use crate::interrupt::INTERRUPTED;
 use crate::options::Threads;
@@ -9,7 +9,7 @@ use crate::programs::Programs;
 use analysis::output::printable;
 use analysis::views::Request;
 use campaign::Definition;
-use problems::text::{grouped, unknown};
+use problems::text::{grouped, spoken_time, unknown};
 use proto::v1::CampaignStatus;
 use serde_json::json;
 use solvers::Control;

@@ -1,11 +1,11 @@
 //! `phasesweep submit`.
 
 use crate::cluster::estimate::{Estimate, estimate};
-use crate::cluster::follow::{print_status, spoken_time};
+use crate::cluster::follow::print_status;
 use crate::cluster::{CampaignFile, Target};
 use crate::output::{Output, say};
 use analysis::output::printable;
-use problems::text::grouped;
+use problems::text::{grouped, spoken_time};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;

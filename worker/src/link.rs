@@ -103,7 +103,7 @@ impl<'a> Link<'a> {
             code_path: solvers::simd::path().unwrap_or_default().into(),
             version: proto::VERSION.into(),
             revisions: solvers::all().map(|solver| (solver.name.into(), solver.revision.into())).collect(),
-            programs: solvers::sat::external::listed().into_iter().map(Into::into).collect(),
+            programs: solvers::sat::external::listed(),
             only_campaign: self.config.only_campaign.clone(),
             leases: self.crew.reintroduce(),
         }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 const LEASE_NANOS: f64 = 100e6;
 /// Near a campaign's end leases shrink, so that all threads end together; but not below this.
 const SHORTEST_LEASE_NANOS: f64 = 2e6;
-/// A row's turn is worth at least this much, so that the cheapest rows are not cut into crumbs.
+/// Once its cost is known, a row's turn is worth at least this much, so that the cheapest rows are not cut into crumbs.
 const SHORTEST_TURN_NANOS: f64 = 1e6;
 /// A row's first turn is short and each later one longer, so that the whole picture shows early.
 const FIRST_TURN_RUNS: u64 = 8;
@@ -231,7 +231,8 @@ impl Backlog {
             }
             let queue = &mut self.queues[number];
             let Some(mut turn) = queue.turns.pop_front() else { break };
-            let fair = FIRST_TURN_RUNS.max(TURN_GROWTH * turn.granted).max((SHORTEST_TURN_NANOS / run_nanos) as u64);
+            let cheap = self.costs.get(row).and_then(|cost| cost.mean()).map_or(0.0, |own| SHORTEST_TURN_NANOS / own);
+            let fair = FIRST_TURN_RUNS.max(TURN_GROWTH * turn.granted).max(cheap as u64);
             let taken = turn.runs.take_first(fair.min((nanos_left / run_nanos) as u64).max(1));
             turn.granted += taken.count();
             queue.runs -= taken.count();

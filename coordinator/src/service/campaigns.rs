@@ -93,12 +93,14 @@ impl Campaigns for Service {
 
     async fn query(&self, request: Request<v1::QueryRequest>) -> Answer<Stream<QueryChunk>> {
         let (request, snapshot) = (request.get_ref().clone(), self.snapshot(&request.get_ref().name).await?);
-        Ok(stream_out(|text| QueryChunk { text, notes: Vec::new() }, move |out| query::write(snapshot, request, out)))
+        let (recent, wrap) = (self.recent.clone(), |text| QueryChunk { text, notes: Vec::new() });
+        Ok(stream_out(wrap, move |out| query::write(&*recent.results(snapshot)?, request, out)))
     }
 
     async fn find_run(&self, request: Request<v1::RunRequest>) -> Answer<v1::StoredRun> {
         let snapshot = self.snapshot(&request.get_ref().name).await?;
-        blocking(move || query::find_run(snapshot, request.get_ref())).await.map(Response::new)
+        let recent = self.recent.clone();
+        blocking(move || query::find_run(&*recent.results(snapshot)?, request.get_ref())).await.map(Response::new)
     }
 
     async fn describe(&self, request: Request<CampaignName>) -> Answer<v1::Description> {
@@ -108,7 +110,10 @@ impl Campaigns for Service {
 
     async fn disagreements(&self, request: Request<CampaignName>) -> Answer<v1::Remarks> {
         let snapshot = self.snapshot(&request.get_ref().name).await?;
-        blocking(|| query::disagreements(snapshot)).await.map(|remarks| Response::new(v1::Remarks { remarks }))
+        let recent = self.recent.clone();
+        blocking(move || query::disagreements(&recent, snapshot))
+            .await
+            .map(|remarks| Response::new(v1::Remarks { remarks }))
     }
 
     async fn race_result(&self, request: Request<CampaignName>) -> Answer<v1::RaceReply> {

@@ -41,12 +41,13 @@ const KEEP_ALIVE: Duration = Duration::from_secs(20);
 pub struct Service {
     engine: Handle,
     store: Arc<Store>,
+    recent: query::Recent,
     connections: Arc<AtomicU64>,
 }
 
 impl Service {
     pub fn new(engine: Handle, store: Arc<Store>) -> Self {
-        Self { engine, store, connections: Arc::default() }
+        Self { engine, store, recent: query::Recent::default(), connections: Arc::default() }
     }
 
     async fn snapshot(&self, name: &str) -> Result<Snapshot, Status> {
@@ -66,7 +67,7 @@ impl Service {
         listener: TcpListener,
         probes: Option<TcpListener>,
     ) -> Result<(), Box<dyn Error + Send + Sync>> {
-        let (gate, engine) = (Gate::default(), self.engine.clone());
+        let (gate, engine, recent) = (Gate::default(), self.engine.clone(), self.recent.clone());
         let guard = |role: Role| gate.guard(identity.secret(role).clone(), role.file_name());
         let campaigns = CampaignsServer::new(self.clone()).max_decoding_message_size(MOST_MESSAGE_BYTES);
         let workers = WorkersServer::new(self).max_decoding_message_size(MOST_MESSAGE_BYTES);
@@ -101,6 +102,7 @@ impl Service {
             while engine.send(Message::Event(Event::Tick)).await.is_ok() {
                 ticks.tick().await;
                 gate.turn_away();
+                recent.drop_if_stale();
             }
         });
         Ok(())

@@ -10,13 +10,40 @@ use campaign::{Results, Unreadable};
 use problems::Value;
 use proto::v1::{self, QueryChunk, QueryRequest};
 use std::io::{self, BufWriter, Write};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 use tonic::Status;
 
 /// More would only hide the first.
 const MOST_DISAGREEMENTS: usize = 20;
+const KEPT_FOR: Duration = Duration::from_secs(10);
 
 fn unreadable(error: Unreadable) -> Status {
     Status::data_loss(error.0)
+}
+
+/// The results that were read last. A report asks for several views in a row.
+#[derive(Clone, Default)]
+pub struct Recent(Arc<Mutex<Option<Kept>>>);
+
+struct Kept {
+    snapshot: Snapshot,
+    results: Arc<Results>,
+    used: Instant,
+}
+
+impl Recent {
+    pub fn results(&self, snapshot: Snapshot) -> Result<Arc<Results>, Status> {
+        let kept = self.0.lock().unwrap().take().filter(|kept| kept.snapshot.is_like(&snapshot));
+        let results = kept.map_or_else(|| snapshot.clone().results().map(Arc::new), |kept| Ok(kept.results));
+        let results = results.map_err(unreadable)?;
+        *self.0.lock().unwrap() = Some(Kept { snapshot, results: results.clone(), used: Instant::now() });
+        Ok(results)
+    }
+
+    pub fn drop_if_stale(&self) {
+        self.0.lock().unwrap().take_if(|kept| kept.used.elapsed() > KEPT_FOR);
+    }
 }
 
 fn refusal(error: QueryError) -> Status {
@@ -27,7 +54,7 @@ fn refusal(error: QueryError) -> Status {
     }
 }
 
-pub fn write(snapshot: Snapshot, request: QueryRequest, out: &mut Outflow<QueryChunk>) -> Result<(), Status> {
+pub fn write(results: &Results, request: QueryRequest, out: &mut Outflow<QueryChunk>) -> Result<(), Status> {
     let format = match request.format() {
         v1::Format::Csv => Some(Format::Csv),
         v1::Format::Json => Some(Format::Json),
@@ -35,15 +62,14 @@ pub fn write(snapshot: Snapshot, request: QueryRequest, out: &mut Outflow<QueryC
         v1::Format::Arrays => None,
     };
     let QueryRequest { view, filters, along, by, all_revisions, .. } = request;
-    let (request, results) =
-        (Request { view, filters, along, by, all_revisions }, snapshot.results().map_err(unreadable)?);
+    let request = Request { view, filters, along, by, all_revisions };
     let notes = match format {
         Some(format) => {
             let mut writer = Writer::new(format, &mut *out);
-            analysis::views::query(&results, &request, &mut writer).map_err(refusal)?;
+            analysis::views::query(results, &request, &mut writer).map_err(refusal)?;
             writer.finish()?
         }
-        None => write_arrays(&results, &request, &mut *out)?,
+        None => write_arrays(results, &request, &mut *out)?,
     };
     Ok(out.send(QueryChunk { text: Vec::new(), notes })?)
 }
@@ -76,18 +102,17 @@ impl<W: Write> Sink for Arrays<W> {
     }
 }
 
-pub fn disagreements(snapshot: Snapshot) -> Result<Vec<String>, Status> {
+pub fn disagreements(recent: &Recent, snapshot: Snapshot) -> Result<Vec<String>, Status> {
     if matches!(&snapshot.definition.grids[..], [grid] if grid.variants.len() == 1 && grid.runs == 1) {
         return Ok(Vec::new());
     }
-    let results = snapshot.results().map_err(unreadable)?;
+    let results = recent.results(snapshot)?;
     let found = analysis::disagreements(&results).map_err(unreadable)?;
     Ok(found.iter().take(MOST_DISAGREEMENTS).map(|it| it.describe(results.definition())).collect())
 }
 
-pub fn find_run(snapshot: Snapshot, request: &v1::RunRequest) -> Result<v1::StoredRun, Status> {
-    let results = snapshot.results().map_err(unreadable)?;
-    let (row, outcome) = analysis::views::pick_run(&results, &request.filters).map_err(refusal)?;
+pub fn find_run(results: &Results, request: &v1::RunRequest) -> Result<v1::StoredRun, Status> {
+    let (row, outcome) = analysis::views::pick_run(results, &request.filters).map_err(refusal)?;
     let mut block = BlockWriter::default();
     block.push(row, &outcome);
     Ok(v1::StoredRun { block: block.take() })

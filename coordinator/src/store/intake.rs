@@ -52,8 +52,9 @@ impl Intake {
     pub fn list(mut self, store: &Store, record: Record) -> Result<Record, StoreError> {
         self.progress.plan(|_, _| ());
         let (counts, name) = (self.progress.counts(), self.definition().name.clone());
+        let is_whole = record.state == State::Done && record.done == counts.done;
         let mut record = Record { id: self.id, name, done: counts.done, failed: counts.failed, ..record };
-        if record.race.is_none() {
+        if record.race.is_none() && !is_whole {
             record.total = self.progress.total();
             record.state =
                 if record.state == State::Done && counts.missing > 0 { State::Running } else { record.state };

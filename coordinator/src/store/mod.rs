@@ -46,7 +46,7 @@ pub enum StoreError {
 }
 
 /// Which packs a campaign has. Numbers are never used twice, so a reader never meets a pack that has changed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Packs {
     sound: Range<u32>,
     failed: Range<u32>,

@@ -6,6 +6,7 @@ use crate::record::Record;
 use crate::scheduler::RaceHistory;
 use campaign::block::blocks;
 use campaign::{Definition, Log, Malformed, Progress, Results, Unreadable};
+use proto::v1::State;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -90,6 +91,11 @@ impl Snapshot {
     pub fn results(self) -> Result<Results, Unreadable> {
         Results::read(self.definition.clone(), Box::new(self))
     }
+
+    /// Whether both have the same results.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.record, &self.packs, &self.definition) == (&other.record, &other.packs, &other.definition)
+    }
 }
 
 /// Takes note of the blocks of a pack, and with `decode` also checks each outcome in them.
@@ -118,6 +124,10 @@ fn explain(store: &Store, record: &Record, packs: &Packs, error: StoreError) -> 
 impl Log for Snapshot {
     fn packs(&self) -> u32 {
         (self.packs.sound.len() + self.packs.failed.len()) as u32
+    }
+
+    fn is_complete(&self) -> bool {
+        self.record.state == State::Done
     }
 
     fn pack(&self, number: u32) -> Result<Vec<u8>, Unreadable> {

@@ -5,7 +5,7 @@ use crate::world::{Faults, World};
 use campaign::block::BlockWriter;
 use campaign::{RowId, RunKey};
 use coordinator::scheduler::Event;
-use proto::v1::{Hello, Outcomes, Report};
+use proto::v1::{Outcomes, Report};
 
 const ENDLESS: &str = "vars = { from = 1, to = 30 }, instances = 100000";
 
@@ -37,6 +37,17 @@ fn equal_priorities_share_the_threads_and_a_higher_one_takes_them_all() {
 }
 
 #[test]
+fn cells_advance_together() {
+    let mut world = World::new(0, 3, Faults::NONE);
+    world.submit(0, &definition("wide", ENDLESS, 1), 0).unwrap();
+    while world.disk[&0].record.done < 1500 {
+        world.round().unwrap();
+    }
+    let rows: std::collections::HashSet<_> = world.disk[&0].runs.iter().map(|(row, _)| row).collect();
+    assert_eq!(rows.len(), 30);
+}
+
+#[test]
 fn no_thread_stays_idle_while_a_run_has_not_started() {
     let mut world = World::new(0, 6, Faults::NONE);
     world.submit(0, &definition("tails", "vars = [5, 6, 7], instances = 1500", 1), 0).unwrap();
@@ -55,7 +66,7 @@ fn no_thread_stays_idle_while_a_run_has_not_started() {
 fn outcomes_count_once_in_any_order_and_only_if_a_campaign_asked_for_them() {
     let (mut world, campaign) = (World::new(0, 1, Faults::NONE), definition("asked", "vars = 5, instances = 10", 1));
     world.submit(0, &campaign, 0).unwrap();
-    world.scheduler.step(world.now, Event::Joined(7, Box::new(Hello::default())));
+    world.scheduler.step(world.now, Event::Joined(7, Box::default()));
     let mut offer = |id, row, instances: std::ops::Range<u32>, run| {
         let mut blocks = BlockWriter::default();
         instances.for_each(|instance| blocks.push(RowId(row), &outcome(&campaign, RowId(0), RunKey { instance, run })));
@@ -73,7 +84,7 @@ fn outcomes_count_once_in_any_order_and_only_if_a_campaign_asked_for_them() {
 fn malformed_outcomes_are_not_acknowledged_and_cost_the_worker_its_connection() {
     let mut world = World::new(0, 1, Faults::NONE);
     world.submit(0, &definition("asked", "vars = 5, instances = 10", 1), 0).unwrap();
-    world.scheduler.step(world.now, Event::Joined(7, Box::new(Hello::default())));
+    world.scheduler.step(world.now, Event::Joined(7, Box::default()));
     let outcomes = vec![Outcomes { campaign: 0, blocks: vec![0xff; 40].into(), answer: None }];
     let effects =
         world.scheduler.step(world.now, Event::Reported(7, Report { sequence: 1, outcomes, ..Report::default() }));

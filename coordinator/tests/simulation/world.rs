@@ -51,7 +51,7 @@ pub struct Stored {
     pub record: Record,
     definition: Arc<Definition>,
     packs: Vec<Vec<u8>>,
-    runs: HashSet<(RowId, RunKey)>,
+    pub runs: HashSet<(RowId, RunKey)>,
     /// A cancelled campaign wants no outcomes, so it may acknowledge some without storing them.
     was_cancelled: bool,
 }
