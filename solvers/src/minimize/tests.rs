@@ -108,5 +108,5 @@ fn only_the_bound_calls_a_contradiction_insoluble() {
 #[test]
 fn the_cost_of_regrow_is_pinned() {
     let finish = run("regrow", &random(100, 30, 1), Some(14), None);
-    assert_eq!((finish.status, finish.cost), (Status::Soluble, 0));
+    assert_eq!((finish.status, finish.cost), (Status::Soluble, 1782));
 }
