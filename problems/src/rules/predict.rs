@@ -7,6 +7,7 @@ use crate::formats::{Format, ReadError, ReadOptions, Source, position};
 use crate::table::{MISSING, Table, categories, chess, same_class};
 use crate::text::{counted, listed, quote, unknown};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 /// What a model says about each row of a table.
 #[derive(Debug)]
@@ -26,8 +27,8 @@ impl Model {
         let mut table = self.table(source, options, rules)?;
         let (mut columns, mut notes) = (FxHashMap::default(), Vec::new());
         for condition in rules.rules.iter().flat_map(|rule| &rule.conditions) {
-            if !columns.contains_key(&key(condition)) {
-                columns.insert(key(condition), Cells::read(&table, condition, rules, &mut notes)?);
+            if let Entry::Vacant(vacant) = columns.entry(key(condition)) {
+                vacant.insert(Cells::read(&table, condition, rules, &mut notes)?);
             }
         }
         let bind = |condition| (&columns[&key(condition)], &(condition as &Condition).test);

@@ -170,8 +170,9 @@ fn encode(inputs: &[Input], cuts: &[Vec<u32>], attributes: &[Attribute], rows: u
                     below..encoding.vars().min(cuts.len() + below)
                 }
             };
-            for word in (first + ones.start) / 64..bits::words_for(first + ones.end) {
-                example[word] |= bits::word_mask(first + ones.end, word) & !bits::word_mask(first + ones.start, word);
+            let (start, end) = (first + ones.start, first + ones.end);
+            for (index, word) in example[..bits::words_for(end)].iter_mut().enumerate().skip(start / 64) {
+                *word |= bits::word_mask(end, index) & !bits::word_mask(start, index);
             }
             first += encoding.vars();
         }
