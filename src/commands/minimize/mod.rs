@@ -144,7 +144,7 @@ fn minimize(args: &Args, loaded: Loaded, clock: &Clock) -> anyhow::Result<Minimu
 fn time_to_answer(session: &Session) -> Duration {
     let (examples, terms) = (session.examples(), session.board.terms().unwrap_or(0));
     let rows = examples.positives.rows() + examples.negatives.rows();
-    Duration::from_micros((rows / 2 + terms * (16 + examples.vars() / 32)) as u64)
+    Duration::from_micros((rows / 2 + terms * (80 + examples.vars() / 32)) as u64)
 }
 
 fn race_here(args: &Args, session: &Session, clock: &Clock, mut progress: Progress) -> anyhow::Result<()> {
