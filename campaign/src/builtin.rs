@@ -18,6 +18,10 @@ macro_rules! builtins {
 /// Every built-in campaign, each a file under `campaigns/`.
 pub const BUILTINS: &[Builtin] = builtins! {
     "quickstart",
+    "findings/law",
+    "findings/restart-factor",
+    "findings/broken-tails",
+    "findings/tabu-and-noise",
     "queries",
     "thesis/fig-3-1",
     "thesis/fig-3-2",

@@ -34,9 +34,7 @@ class Client:
         service = "phasesweep.v1.Campaigns"
         rpc = self.pool.FindServiceByName(service).methods_by_name[method]
         request, reply = map(GetMessageClass, (rpc.input_type, rpc.output_type))
-        send = self.channel.unary_stream(
-            f"/{service}/{method}", request.SerializeToString, reply.FromString
-        )
+        send = self.channel.unary_stream(f"/{service}/{method}", request.SerializeToString, reply.FromString)
         return list(send(request(**fields)))
 
     def run(self, campaign_file: str) -> str:

@@ -4,6 +4,7 @@ mod comparison;
 mod printed;
 mod summary;
 
+use crate::cluster::{CampaignFile, Session};
 use crate::commands::report::{add_campaign, save};
 use crate::commands::run::{Args, execute, report_path};
 use crate::interrupt::INTERRUPTED;
@@ -12,7 +13,6 @@ use analysis::views::Request;
 use campaign::builtin::{BUILTINS, Builtin};
 use comparison::Pair;
 use printed::Quantity;
-use problems::text::spoken_time;
 use problems::text::{grouped, spoken_time};
 use report::{Page, Section};
 use std::path::Path;
