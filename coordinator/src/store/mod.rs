@@ -99,10 +99,13 @@ impl Store {
     pub fn open(folder: &Path) -> Result<Arc<Self>, StoreError> {
         let damage = match present(fs::read_to_string(folder.join(DAMAGE_FILE)))? {
             Some(damage) => damage,
-            None => match Self::open_intact(folder) {
-                Err(StoreError::Damaged(damage)) => damage,
-                opened => return opened,
-            },
+            None => {
+                let untouched = salvage::Untouched::read(folder)?;
+                match Self::open_intact(folder) {
+                    Err(StoreError::Damaged(damage)) => untouched.keep(folder).map(|()| damage)?,
+                    opened => return opened,
+                }
+            }
         };
         fs::write(folder.join(DAMAGE_FILE), &damage)?;
         let store = salvage::salvage(folder, &damage)?;

@@ -10,7 +10,7 @@ use problems::text::{grouped, quote};
 use proto::v1::State;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
@@ -19,6 +19,27 @@ const WRECK: &str = "salvaging";
 /// Files are searched in overlapping windows of this size.
 const WINDOW_BYTES: usize = 32 << 20;
 const OVERLAP_BYTES: usize = 8 << 20;
+
+/// Beside sled's main file: a copy from before sled tried to recover it.
+const UNTOUCHED: &str = "untouched";
+/// A larger file would take too long to read at every start.
+const MOST_UNTOUCHED_BYTES: u64 = 48 << 20;
+
+/// A small database as it was before it was opened. sled's recovery cuts off what follows any damage, intact or not.
+pub struct Untouched(Option<Vec<u8>>);
+
+impl Untouched {
+    pub fn read(folder: &Path) -> io::Result<Self> {
+        let path = folder.join(FOLDER).join("db");
+        let is_small = fs::metadata(&path).is_ok_and(|file| file.len() <= MOST_UNTOUCHED_BYTES);
+        is_small.then(|| fs::read(path)).transpose().map(Self)
+    }
+
+    /// Leaves it for [`salvage`].
+    pub fn keep(self, folder: &Path) -> io::Result<()> {
+        self.0.map_or(Ok(()), |bytes| fs::write(folder.join(FOLDER).join(UNTOUCHED), bytes))
+    }
+}
 
 pub fn salvage(folder: &Path, damage: &str) -> Result<Store, StoreError> {
     let wreck = folder.join(WRECK);
@@ -60,7 +81,7 @@ fn collect(
 ) -> Result<BTreeMap<CampaignId, (u64, Record)>, StoreError> {
     let mut records: BTreeMap<CampaignId, (u64, Record)> = BTreeMap::new();
     let blobs = fs::read_dir(wreck.join("blobs")).into_iter().flatten().flatten().map(|entry| entry.path());
-    for file in blobs.chain([wreck.join("db")]).filter_map(|path| File::open(path).ok()) {
+    for file in blobs.chain([wreck.join("db"), wreck.join(UNTOUCHED)]).filter_map(|path| File::open(path).ok()) {
         each_frame(file, |Frame { key, commit, payload }| {
             let is_later = records.get(&key.campaign).is_none_or(|(latest, _)| commit > *latest);
             match (key.kind, intakes.get_mut(&key.campaign)) {

@@ -93,14 +93,19 @@ fn survive(damage: impl Fn(&mut Vec<u8>, &[usize])) -> u64 {
 
 #[test]
 fn a_cut_tail_is_named_and_only_the_lost_runs_are_computed_again() {
-    let salvaged = survive(|bytes, packs| bytes.truncate(packs[packs.len() / 3]));
+    let salvaged = survive(|bytes, packs| bytes.truncate(packs[1]));
     assert!((1..40_000).contains(&salvaged), "{salvaged}");
 }
 
 #[test]
 fn zeros_in_the_database_are_named_and_the_rest_is_salvaged() {
-    let salvaged = survive(|bytes, packs| bytes[packs[packs.len() - 4]..][..8192].fill(0));
-    assert!(salvaged > 30_000, "{salvaged}");
+    let salvaged = survive(|bytes, packs| {
+        // sled may hold stale copies of a pack, and zeros in those alone would be no damage.
+        let header = bytes[packs[packs.len() / 2]..][..17].to_vec();
+        let copies: Vec<_> = packs.iter().filter(|&&at| bytes[at..].starts_with(&header)).collect();
+        copies.into_iter().for_each(|&at| bytes[at..].iter_mut().take(8192).for_each(|byte| *byte = 0));
+    });
+    assert!((30_000..40_000).contains(&salvaged), "{salvaged}");
 }
 
 #[test]
