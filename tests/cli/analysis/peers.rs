@@ -63,7 +63,11 @@ fn r_loads_every_view() {
         let printed =
             Running::new(Command::new("Rscript").args(["-e", &script]).current_dir(lab.path(""))).wait().exits(0);
         let rows: Vec<serde_json::Map<_, _>> = serde_json::from_str(&lab.read(&format!("{view}.json"))).unwrap();
-        let is_numeric = |name: &&String| rows.iter().any(|row| row[*name].is_number() || row[*name] == "1");
+        // R also takes a revision for a number, if all revisions in the column look like one.
+        let is_numeric = |name: &&String| {
+            let mut known = rows.iter().map(|row| &row[*name]).filter(|value| !value.is_null()).peekable();
+            known.peek().is_some() && known.all(|value| value.is_number() || value == "1")
+        };
         assert_eq!(
             printed.stdout,
             format!("{} {} {}", rows.len(), rows[0].len(), rows[0].keys().filter(is_numeric).count())
