@@ -12,11 +12,10 @@ const THREADS: usize = 2;
 const REPEATS: usize = 3;
 const TINY_RUNS: u64 = 4_000_000;
 
-/// The shape of Figure 4.1 of Rückert's thesis: 16,384 cells of 100 instances.
-const MANY_CELLS: &str = "problem = { family = 'dnf', k = 3, neg = 20, instances = 100, \
-                          pos = { from = 1, to = 128 }, vars = { from = 1, to = 128 } }";
+/// Figure 4.1 of Rückert's thesis: 16,384 cells of 100 instances.
+const MANY_CELLS: &str = include_str!("../../../../campaigns/thesis/fig-4-1.toml");
 const HEAVY_TAILS: &str = "problem = { family = 'dnf', k = 4, pos = 24, neg = 24, vars = 100, instances = 1 }
-                           solver = { name = 'partition', order = 'random', runs = 3000, cutoff = 3e6 }";
+                           solver = { name = 'partition', order = 'random', runs = 300, cutoff = 1e6 }";
 
 pub fn measure(program: &Program, python: Option<&Path>) -> anyhow::Result<()> {
     let (coordinator, _workers) = program.cluster(THREADS)?;
@@ -27,7 +26,7 @@ pub fn measure(program: &Program, python: Option<&Path>) -> anyhow::Result<()> {
         let mut times = [const { Vec::new() }; 3];
         for repeat in 0..REPEATS {
             let name = format!("{label}-{repeat}");
-            program.write(&format!("{name}.toml"), text)?;
+            program.write(&format!("{name}.toml"), &text.replace("name = \"thesis/fig-4-1\"", ""))?;
             times[0].push(bare_loop(text.parse()?));
             times[1].push(program.time(&format!("run {name}.toml --threads {THREADS} --store {name}"))?.0);
             let cpu_before = coordinator.cpu_seconds();
