@@ -54,5 +54,5 @@ def hyperqueue_seconds() -> float:
 
 
 if __name__ == "__main__":
-    print("HyperQueue's Python package", hyperqueue_seconds() / TASKS * 1e6)
-    print("Dask", dask_seconds() / TASKS * 1e6)
+    print("HyperQueue's Python package", hyperqueue_seconds() / TASKS * 1e6, sep="\t")
+    print("Dask", dask_seconds() / TASKS * 1e6, sep="\t")

@@ -55,9 +55,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let seconds = started.elapsed().as_secs_f64();
     let report = report_path(&args.store.path(), &status.name);
-    super::report::write(&session, &status.name, &report)?;
+    std::thread::scope(|scope| {
+        let writing = scope.spawn(|| super::report::write(&session, &status.name, &report));
+        if args.output.is_for_people() {
+            summarize(&session, &campaign.definition, &status, new_runs, seconds)?;
+        }
+        writing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })?;
     if args.output.is_for_people() {
-        summarize(&session, &campaign.definition, &status, new_runs, seconds)?;
         suggest(&args, &campaign.definition, &report)?;
     } else {
         let extra =

@@ -44,7 +44,8 @@ impl Job {
             desk.finished.push(row, outcome);
             desk.answer = answer;
         }
-        if desk.taken >= desk.limit || self.control.is_cancelled() {
+        // A member that loses before it has begun still starts, so that the race lists it.
+        if desk.taken >= desk.limit || self.control.is_cancelled() && !self.lease.race {
             return None;
         }
         while desk.place_in_piece >= self.lease.pieces[desk.piece].span().count() {

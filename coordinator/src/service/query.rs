@@ -10,7 +10,7 @@ use campaign::{Results, Unreadable};
 use problems::Value;
 use proto::v1::{self, QueryChunk, QueryRequest};
 use std::io::{self, BufWriter, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tonic::Status;
 
@@ -34,15 +34,19 @@ struct Kept {
 
 impl Recent {
     pub fn results(&self, snapshot: Snapshot) -> Result<Arc<Results>, Status> {
-        let kept = self.0.lock().unwrap().take().filter(|kept| kept.snapshot.is_like(&snapshot));
+        // Locked while they are read, so that views that are asked for together share one reading.
+        let mut recent = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kept = recent.take().filter(|kept| kept.snapshot.is_like(&snapshot));
         let results = kept.map_or_else(|| snapshot.clone().results().map(Arc::new), |kept| Ok(kept.results));
         let results = results.map_err(unreadable)?;
-        *self.0.lock().unwrap() = Some(Kept { snapshot, results: results.clone(), used: Instant::now() });
+        *recent = Some(Kept { snapshot, results: results.clone(), used: Instant::now() });
         Ok(results)
     }
 
     pub fn drop_if_stale(&self) {
-        self.0.lock().unwrap().take_if(|kept| kept.used.elapsed() > KEPT_FOR);
+        if let Ok(mut recent) = self.0.try_lock() {
+            recent.take_if(|kept| kept.used.elapsed() > KEPT_FOR);
+        }
     }
 }
 

@@ -56,6 +56,8 @@ fn a_race_on_a_store_is_listed_with_its_members() {
     assert_eq!(ends, ["\"walksat\" \"unknown\" \"stopped\"", "\"exact\" \"insoluble\" null"]);
     assert!(members.iter().all(|member| member["started_seconds"].as_f64() < member["ended_seconds"].as_f64()));
     assert_mentions(&lab.fails(race), &["`duel` exists"]);
+    lab.run("race f.cnf --members 12 --name crowd --store s").exits(10);
+    assert_eq!(lab.rows("query crowd runs --store s").len(), 12);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 const THREADS: usize = 2;
+const BATCHES: u64 = 2000;
 const REPEATS: usize = 3;
 const TINY_RUNS: u64 = 4_000_000;
 
@@ -42,8 +43,8 @@ pub fn measure(program: &Program, python: Option<&Path>) -> anyhow::Result<()> {
     }
     let own = median(cpu_a_run);
     println!("coordinator CPU: {own:.3} µs a run, which is a function call");
-    for line in python.map(peers).transpose()?.unwrap_or_default().lines() {
-        let (peer, micros) = line.rsplit_once(' ').unwrap_or_default();
+    let printed = python.map(peers).transpose()?.unwrap_or_default();
+    for (peer, micros) in printed.lines().filter_map(|line| line.split_once('\t')) {
         let micros: f64 = micros.parse()?;
         println!("{peer}: {micros:.0} µs a task, which it starts; {:.0} times as much", micros / own);
     }
@@ -53,8 +54,9 @@ pub fn measure(program: &Program, python: Option<&Path>) -> anyhow::Result<()> {
 /// The wall seconds of a campaign's runs on plain threads, with nothing sent or stored.
 fn bare_loop(definition: Definition) -> f64 {
     let (definition, mut batches, started) = (Arc::new(definition), Vec::new(), Instant::now());
+    let rows = definition.grids[0].cell_count();
     Progress::new(definition.clone()).plan(|row, mut runs| {
-        let size = (runs.count() / 1000).max(if runs.count() > 100 { 1 } else { 100 });
+        let size = (rows * runs.count() / BATCHES).max(1);
         batches.extend(std::iter::from_fn(|| Some((row, runs.take_first(size))).filter(|(_, runs)| !runs.is_empty())));
     });
     let batches = Mutex::new(batches);
@@ -72,7 +74,7 @@ fn bare_loop(definition: Definition) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-/// A line for each peer: its name, and its scheduler's CPU microseconds a task.
+/// Among other lines, one for each peer: its name, a tab, and its scheduler's CPU microseconds a task.
 fn peers(python: &Path) -> anyhow::Result<String> {
     let output = Command::new(python).arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/schedulers.py")).output()?;
     anyhow::ensure!(output.status.success(), "the peers failed: {}", String::from_utf8_lossy(&output.stderr));
