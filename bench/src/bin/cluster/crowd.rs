@@ -26,7 +26,13 @@ pub fn measure(program: &Program) -> anyhow::Result<()> {
     program.output("submit slow.toml")?;
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
     for _ in 0..WORKERS {
-        runtime.spawn(pretend_to_work(program.access(Role::Worker)?));
+        let access = program.access(Role::Worker)?;
+        // As real workers do, it tries again if it is turned away in the rush.
+        runtime.spawn(async move {
+            while pretend_to_work(access.clone()).await.is_err() {
+                tokio::time::sleep(REPORT_INTERVAL).await;
+            }
+        });
         std::thread::sleep(Duration::from_millis(2));
     }
     until(|| program.output("workers --format csv").is_ok_and(|rows| rows.lines().count() > WORKERS));
