@@ -74,7 +74,7 @@ fn a_run_outlives_restarts_of_the_coordinator_and_is_delivered_not_repeated() {
 fn a_worker_that_is_frozen_past_its_heartbeat_and_wakes_counts_nothing_twice() {
     let lab = Lab::new();
     let (coordinator, frozen) = (lab.coordinator("--heartbeat-timeout 1s"), lab.worker(""));
-    lab.write("c.toml", mixed("c", 3));
+    lab.write("c.toml", mixed("c", 10));
     lab.ok("submit c.toml");
     lab.status_when("c", |status| runs_done(status) > 0);
     frozen.signal(Signal::STOP);

@@ -82,7 +82,7 @@ fn a_race_parks_sweeps_and_leaves_their_rows_unchanged() {
 #[test]
 fn a_proof_in_parts_survives_a_dead_worker_and_a_restart_of_the_coordinator() {
     let lab = Lab::new();
-    lab.write("hard.pla", lab.ok("generate dnf pos=72 neg=64 vars=51"));
+    lab.write("hard.pla", lab.ok("generate dnf pos=72 neg=64 vars=66"));
     let (coordinator, workers) = (lab.coordinator(""), (lab.worker(""), lab.worker("")));
     lab.workers_when(|workers| workers.len() == 2);
     let race = lab.start(&format!("race hard.pla -k 7 --name proof {CLIENT}"));
