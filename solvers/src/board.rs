@@ -14,6 +14,33 @@ pub struct Board {
     pub(crate) prepared: Arc<Prepared>,
 }
 
+/// How far a minimization has come. The default knows nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    /// The terms of the best formula.
+    pub terms: Option<usize>,
+    /// The best lower bound.
+    pub lower_bound: usize,
+}
+
+impl Standing {
+    /// Whether it has a smaller formula than `other`.
+    pub fn has_fewer_terms(self, other: Self) -> bool {
+        self.terms.is_some_and(|terms| other.terms.is_none_or(|others| terms < others))
+    }
+
+    /// Whether it has a smaller formula or a higher bound than `other`.
+    pub fn is_news_to(self, other: Self) -> bool {
+        self.has_fewer_terms(other) || self.lower_bound > other.lower_bound
+    }
+
+    /// The best of both.
+    pub fn joined(self, other: Self) -> Self {
+        let terms = if self.has_fewer_terms(other) { self.terms } else { other.terms };
+        Self { terms, lower_bound: self.lower_bound.max(other.lower_bound) }
+    }
+}
+
 impl Default for Board {
     fn default() -> Self {
         Self { best: Mutex::new(None), terms: usize::MAX.into(), lower_bound: 0.into(), prepared: Arc::default() }
@@ -54,6 +81,11 @@ impl Board {
     /// The best lower bound.
     pub fn lower_bound(&self) -> usize {
         self.lower_bound.load(Ordering::Relaxed)
+    }
+
+    /// The terms and the bound together.
+    pub fn standing(&self) -> Standing {
+        Standing { terms: self.terms(), lower_bound: self.lower_bound() }
     }
 
     /// Whether the best formula is proved smallest.

@@ -29,16 +29,15 @@ impl Bound {
 
     /// The checked result, at no cost. While `budget` lasts, the formula is rid of needless literals.
     pub fn finish(self, examples: &Examples, k: usize, budget: &mut Budget) -> Finish {
-        let (status, reason, answer) = if matches!(self, Self::Contradiction(..)) {
-            (Status::Insoluble, "".into(), None)
-        } else {
-            let formula = construct(examples, budget);
-            match problems::check::check_formula(examples, Some(k), &formula) {
-                Ok(()) => (Status::Soluble, "".into(), Some(Answer::Formula(formula))),
-                Err(fault) => (Status::Failed, format!("wrong answer: {fault}").into(), None),
-            }
+        if matches!(self, Self::Contradiction(..)) {
+            return Finish { time: budget.time(), ..Finish::new(Status::Insoluble, "") };
+        }
+        let formula = construct(examples, budget);
+        let finish = match problems::check::check_formula(examples, Some(k), &formula) {
+            Ok(()) => Finish { answer: Some(Answer::Formula(formula)), ..Finish::new(Status::Soluble, "") },
+            Err(fault) => Finish::new(Status::Failed, format!("wrong answer: {fault}")),
         };
-        Finish { status, reason, cost: 0, time: budget.time(), answer, measures: Vec::new() }
+        Finish { time: budget.time(), ..finish }
     }
 }
 

@@ -46,6 +46,10 @@ impl Control {
         self.0.flags.load(Ordering::Relaxed) & CANCELLED != 0
     }
 
+    pub(crate) fn is_parked(&self) -> bool {
+        self.0.flags.load(Ordering::Relaxed) & PARKED != 0
+    }
+
     #[inline(always)]
     pub(crate) fn needs_attention(&self) -> bool {
         self.0.flags.load(Ordering::Relaxed) != 0

@@ -27,14 +27,15 @@ pub mod restarts;
 mod runner;
 pub mod sat;
 pub mod simd;
+mod sliced;
 mod solver;
 mod spec;
 mod stopwatch;
 
-pub use board::Board;
+pub use board::{Board, Standing};
 pub use budget::{Budget, Limits, Stop};
 pub use control::Control;
-pub use runner::{Finish, Runner, Status};
+pub use runner::{Finish, Runner, STACK_BYTES, Status};
 pub use solver::{Run, Search, Solver, Verdict, examples_and_k};
 pub use spec::Spec;
 

@@ -8,6 +8,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
+/// The stack for a thread that runs solvers: some searches recurse once for each example.
+pub const STACK_BYTES: usize = 64 << 20;
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Status {
@@ -41,7 +44,7 @@ impl Status {
 pub struct Finish {
     /// How it ended.
     pub status: Status,
-    /// For an unknown run `cutoff`, `timeout` or [`Finish::EXHAUSTED`]; for a failed one the fault; else empty.
+    /// Why it is unknown, such as `cutoff` or [`Finish::TIMEOUT`]; for a failed one the fault; else empty.
     pub reason: Cow<'static, str>,
     /// Its steps.
     pub cost: u64,
@@ -56,6 +59,20 @@ pub struct Finish {
 impl Finish {
     /// The reason of a run that had nothing left to try.
     pub const EXHAUSTED: &str = "exhausted";
+    /// The reason of a run whose time was up.
+    pub const TIMEOUT: &str = "timeout";
+    /// The reason of a race's member that another has beaten.
+    pub const STOPPED: &str = "stopped";
+
+    /// An end without an answer, at no cost.
+    pub fn new(status: Status, reason: impl Into<Cow<'static, str>>) -> Self {
+        Self { status, reason: reason.into(), cost: 0, time: Duration::ZERO, answer: None, measures: Vec::new() }
+    }
+
+    /// The end of a search that its user has broken off.
+    pub fn interrupted(cost: u64, time: Duration) -> Self {
+        Self { cost, time, ..Self::new(Status::Unknown, "interrupted") }
+    }
 }
 
 /// A solver that is ready for many runs on the thread that made it.
@@ -89,6 +106,7 @@ impl Runner {
     }
 
     /// What its last run has spent, also if that was cancelled.
+    #[deprecated = "`Runner::spent` gives the steps and the time"]
     pub fn budget(&self) -> &Budget {
         &self.run.budget
     }
@@ -112,7 +130,7 @@ impl Runner {
             }
             Ok(Verdict::Insoluble) | Err(Stop::Exhausted) => (Status::Unknown, Finish::EXHAUSTED.into(), None),
             Err(Stop::Cutoff) => (Status::Unknown, "cutoff".into(), None),
-            Err(Stop::Timeout) => (Status::Unknown, "timeout".into(), None),
+            Err(Stop::Timeout) => (Status::Unknown, Finish::TIMEOUT.into(), None),
             Err(Stop::Failed(reason)) => (Status::Failed, reason.into_string().into(), None),
             Err(Stop::Cancelled) => return None,
         };

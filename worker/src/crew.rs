@@ -1,23 +1,20 @@
 //! A worker's threads: which lease each runs, which wait, and what there is to report.
 
+use crate::briefings::Briefings;
+use crate::execution::execute;
 use crate::instances::Instances;
-use crate::isolation::Isolated;
 use crate::job::Job;
-use campaign::{Contents, Definition, Executor, Outcome, RowId, RunKey, failure};
 use proto::v1::order::Body;
-use proto::v1::{Answer, Briefing, Lease, News, Recall, Refusal, Report};
-use solvers::{Board, Status};
-use std::collections::{HashMap, VecDeque};
+use proto::v1::{Lease, Recall, Refusal, Report};
+use solvers::STACK_BYTES;
+use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
 /// A lease that is still running after this long was misjudged, and gives back the runs that it has not started.
 const OVERDUE: Duration = Duration::from_secs(1);
-/// Searches recurse once for each example.
-pub const STACK_BYTES: usize = 64 << 20;
 
 pub struct Crew {
     threads: usize,
@@ -30,18 +27,11 @@ pub struct Crew {
 
 #[derive(Default)]
 struct Floor {
-    campaigns: HashMap<u64, Briefed>,
+    briefings: Briefings,
     sweeping: Vec<Arc<Job>>,
     racing: Vec<Arc<Job>>,
     waiting: VecDeque<Arc<Job>>,
     report: Report,
-}
-
-struct Briefed {
-    definition: Arc<Definition>,
-    board: Option<Arc<Board>>,
-    /// The terms and the lower bound that the coordinator knows of.
-    shared: (usize, usize),
 }
 
 impl Floor {
@@ -51,27 +41,16 @@ impl Floor {
 
     /// Ends a lease that no thread has taken, and says whether there was one.
     fn drop_waiting(&mut self, lease: u64) -> bool {
-        let place = self.waiting.iter().position(|job| job.lease.id == lease);
-        self.report.ended.extend(place.and_then(|place| self.waiting.remove(place)).map(|_| lease));
-        place.is_some()
+        let Some(place) = self.waiting.iter().position(|job| job.lease.id == lease) else { return false };
+        self.waiting.remove(place);
+        self.report.ended.push(lease);
+        true
     }
 
     /// Parks one sweep for each member of a race that has no core of its own.
     fn make_room_for_races(&self, threads: usize) {
         let room = threads.saturating_sub(self.racing.len());
         self.sweeping.iter().enumerate().for_each(|(place, job)| job.control.set_parked(place >= room));
-    }
-
-    fn collect_news(&mut self) {
-        for (&campaign, Briefed { board, shared, .. }) in &mut self.campaigns {
-            let Some(board) = board else { continue };
-            let now = (board.terms().unwrap_or(usize::MAX), board.lower_bound());
-            if now.0 < shared.0 || now.1 > shared.1 {
-                let formula = board.best().filter(|_| now.0 < shared.0).as_ref().map(Answer::from);
-                self.report.news.push(News { campaign, formula, lower_bound: now.1 as u64 });
-                *shared = now;
-            }
-        }
     }
 }
 
@@ -96,7 +75,10 @@ impl Crew {
     pub fn obey(self: &Arc<Self>, order: Body) {
         let mut floor = self.floor();
         match order {
-            Body::Briefing(briefing) => brief(&mut floor, &briefing),
+            Body::Briefing(briefing) => {
+                let refusal = floor.briefings.add(briefing).err();
+                floor.report.refusals.extend(refusal);
+            }
             Body::Lease(lease) => self.take(&mut floor, lease),
             Body::Recall(Recall { lease, all }) => {
                 if !floor.drop_waiting(lease) {
@@ -107,12 +89,11 @@ impl Crew {
             Body::Revoke(lease) => {
                 floor.drop_waiting(lease);
                 if let Some(job) = floor.running().find(|job| job.lease.id == lease) {
-                    let _ = job.revoked.set(());
-                    job.control.cancel();
+                    job.revoke();
                 }
             }
-            Body::Forget(campaign) => drop(floor.campaigns.remove(&campaign)),
-            Body::News(news) => hear(&mut floor, &news),
+            Body::Forget(campaign) => floor.briefings.forget(campaign),
+            Body::News(news) => floor.briefings.hear(&news),
             Body::Acknowledged(_) => {}
         }
         if floor.report != Report::default() {
@@ -121,7 +102,7 @@ impl Crew {
     }
 
     fn take(self: &Arc<Self>, floor: &mut Floor, lease: Lease) {
-        let briefed = floor.campaigns.get(&lease.campaign);
+        let briefed = floor.briefings.get(lease.campaign);
         let Some(briefed) = briefed.filter(|it| lease.pieces.iter().all(|piece| it.definition.has(piece.row()))) else {
             return floor.report.ended.push(lease.id);
         };
@@ -148,7 +129,7 @@ impl Crew {
         let mut next = Some(job);
         while let Some(job) = next {
             job.started.get_or_init(Instant::now);
-            self.execute(&job);
+            execute(&job, self.instances.clone(), &self.child_command);
             let mut floor = self.floor();
             next = if job.lease.race { None } else { floor.waiting.pop_front() };
             floor.sweeping.extend(next.clone());
@@ -166,37 +147,10 @@ impl Crew {
         floor.report.ended.push(job.lease.id);
     }
 
-    fn execute(&self, job: &Job) {
-        let contents: Arc<dyn Contents> = self.instances.clone();
-        if job.lease.isolated {
-            let mut child = Isolated::new(&self.child_command, job, contents);
-            return each_run(job, |row, key| Some((child.run(row, key)?, None)));
-        }
-        let mut executor = Executor::new(job.definition.clone(), contents, job.control.clone(), job.board.clone());
-        each_run(job, |row, key| {
-            let finish = catch_unwind(AssertUnwindSafe(|| executor.run(row, key)));
-            match finish.unwrap_or_else(|_| Some(failure("making the instance panicked".into()))) {
-                // What stopped the run may also be what made it fail.
-                Some(finish) if finish.status == Status::Failed && job.control.is_cancelled() => None,
-                Some(finish) => {
-                    let answer = finish.answer.as_ref().filter(|_| job.lease.race).and_then(Answer::new);
-                    Some((Outcome::of(key, finish), answer))
-                }
-                None if job.lease.race && job.revoked.get().is_some() => {
-                    let (cost, time) = executor.spent();
-                    let loser = Outcome::new(key, Status::Unknown, cost);
-                    Some((Outcome { reason: "stopped".into(), nanos: time.as_nanos() as u64, ..loser }, None))
-                }
-                None => None,
-            }
-        });
-    }
-
     /// All that has happened since the last report. A `thorough` one also has the outcomes of unfinished leases.
     pub fn take_report(&self, thorough: bool) -> Report {
         let mut floor = self.floor();
-        floor.collect_news();
-        let mut report = std::mem::take(&mut floor.report);
+        let mut report = Report { news: floor.briefings.take_news(), ..std::mem::take(&mut floor.report) };
         for job in floor.sweeping.iter().filter(|_| thorough) {
             report.outcomes.extend(job.take_outcomes());
             if job.started.get().is_some_and(|started| started.elapsed() > OVERDUE) && job.has_unstarted_runs() {
@@ -210,7 +164,7 @@ impl Crew {
     pub fn reintroduce(&self) -> Vec<Lease> {
         let mut floor = self.floor();
         floor.report = Report { outcomes: std::mem::take(&mut floor.report.outcomes), ..Report::default() };
-        floor.campaigns.values_mut().for_each(|briefed| briefed.shared = (usize::MAX, 0));
+        floor.briefings.forget_what_was_shared();
         floor.running().chain(&floor.waiting).map(|job| job.kept()).collect()
     }
 
@@ -225,38 +179,4 @@ impl Crew {
         floor.running().for_each(|job| job.control.cancel());
         self.instances.close();
     }
-}
-
-#[inline]
-fn each_run(job: &Job, mut run: impl FnMut(RowId, RunKey) -> Option<(Outcome, Option<Answer>)>) {
-    let mut next = job.next(None);
-    while let Some((row, key)) = next {
-        next = run(row, key).and_then(|(outcome, answer)| job.next(Some((row, &outcome, answer))));
-    }
-}
-
-fn brief(floor: &mut Floor, Briefing { campaign, definition }: &Briefing) {
-    match Definition::from_json(definition) {
-        Ok(definition) => {
-            let known = floor.campaigns.remove(campaign).and_then(|known| known.board);
-            let board = definition.minimizes().then(|| known.unwrap_or_default());
-            floor
-                .campaigns
-                .insert(*campaign, Briefed { definition: definition.into(), board, shared: (usize::MAX, 0) });
-        }
-        Err(why) => {
-            let reason = format!("version {} cannot read it: {why}", proto::VERSION);
-            floor.report.refusals.push(Refusal { campaign: *campaign, reason });
-        }
-    }
-}
-
-fn hear(floor: &mut Floor, news: &News) {
-    let Some(Briefed { board: Some(board), shared, .. }) = floor.campaigns.get_mut(&news.campaign) else { return };
-    if let Some(formula) = news.formula.as_ref().and_then(Answer::formula) {
-        board.offer(&formula);
-        shared.0 = shared.0.min(formula.terms.len());
-    }
-    board.prove(news.lower_bound as usize);
-    shared.1 = shared.1.max(news.lower_bound as usize);
 }

@@ -3,12 +3,12 @@
 //! Parent and child exchange length-prefixed messages. The parent sends the definition, then for each run its piece and
 //! its file's instance (empty if the child has it or there is none). The child answers each run with a block.
 
-use crate::crew::STACK_BYTES;
 use crate::job::Job;
 use campaign::block::{Block, BlockWriter};
 use campaign::{ContentId, Contents, Definition, Executor, Outcome, RowId, RunKey, Span, content, failure};
 use prost::Message;
 use proto::v1::Piece;
+use solvers::STACK_BYTES;
 use std::ffi::OsString;
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -34,7 +34,7 @@ fn receive(input: &mut impl Read) -> io::Result<Vec<u8>> {
 }
 
 /// The parent's side.
-pub(crate) struct Isolated<'a> {
+pub struct Isolated<'a> {
     command: &'a [OsString],
     job: &'a Job,
     contents: Arc<dyn Contents>,

@@ -4,6 +4,7 @@ use campaign::block::BlockWriter;
 use campaign::{Definition, Outcome, RowId, RunKey};
 use proto::v1::{Answer, Lease, Outcomes, Shortened};
 use solvers::{Board, Control};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
@@ -13,8 +14,7 @@ pub struct Job {
     pub board: Option<Arc<Board>>,
     pub control: Control,
     pub started: OnceLock<Instant>,
-    /// Set if the coordinator, and not a shutdown, has stopped it.
-    pub revoked: OnceLock<()>,
+    revoked: AtomicBool,
     desk: Mutex<Desk>,
 }
 
@@ -32,8 +32,19 @@ struct Desk {
 impl Job {
     pub fn new(lease: Lease, definition: Arc<Definition>, board: Option<Arc<Board>>) -> Self {
         let desk = Mutex::new(Desk { limit: lease.runs(), ..Desk::default() });
-        let (started, revoked) = (OnceLock::new(), OnceLock::new());
+        let (started, revoked) = (OnceLock::new(), AtomicBool::new(false));
         Self { lease, definition, board, control: Control::default(), started, revoked, desk }
+    }
+
+    /// Stops it at the coordinator's order.
+    pub fn revoke(&self) {
+        self.revoked.store(true, Ordering::Release);
+        self.control.cancel();
+    }
+
+    /// Whether the coordinator, and not a shutdown, has stopped it.
+    pub fn is_revoked(&self) -> bool {
+        self.revoked.load(Ordering::Acquire)
     }
 
     /// Hands in the previous run, if there is one, and takes the next.

@@ -14,7 +14,9 @@
 //! # Ok(()) }
 //! ```
 
+mod briefings;
 mod crew;
+mod execution;
 mod instances;
 mod isolation;
 mod job;

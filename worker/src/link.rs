@@ -17,8 +17,10 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 const NEWS_INTERVAL: Duration = Duration::from_millis(20);
 /// A refusal may pass while a new access file is being put in place.
 const REFUSAL_PATIENCE: Duration = Duration::from_secs(2);
-/// How long a stopping worker waits for its threads, and then for the acknowledgement of their outcomes.
-const FAREWELL_PATIENCE: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(3));
+/// How long a stopping worker waits for its threads.
+const THREADS_PATIENCE: Duration = Duration::from_millis(500);
+/// How long it then waits for the acknowledgement of their outcomes.
+const FAREWELL_PATIENCE: Duration = Duration::from_secs(3);
 
 struct Stream {
     reports: mpsc::Sender<WorkerMessage>,
@@ -162,13 +164,13 @@ impl<'a> Link<'a> {
     /// Stops every run, delivers what has finished, and returns the rest.
     pub async fn leave(mut self) {
         self.crew.dismiss();
-        let _ = timeout(FAREWELL_PATIENCE.0, async {
+        let _ = timeout(THREADS_PATIENCE, async {
             while !self.crew.is_idle() {
                 self.crew.urgent.notified().await;
             }
         })
         .await;
-        let _ = timeout(FAREWELL_PATIENCE.1, async {
+        let _ = timeout(FAREWELL_PATIENCE, async {
             self.report(Report { leaving: true, ..self.crew.take_report(true) }).await?;
             while !self.unacknowledged.is_empty() {
                 self.receive().await?;

@@ -5,7 +5,7 @@
 //! no member is left.
 
 use super::{Hypothesis, Learner, terms, truth_table};
-use crate::{Budget, Stop};
+use crate::{Budget, Stop, sliced};
 use problems::decision_list::DecisionList;
 use problems::text::grouped;
 use problems::{Term, bits};
@@ -85,12 +85,7 @@ impl Halving {
             let cells = member.iter().flat_map(|&place| truth_table::cells(self.vars, &self.terms[place as usize]));
             cells.for_each(|(word, points)| table[word] |= points);
             // The last carry is zero, which clears the table for the next member.
-            for digit in &mut digits {
-                digit
-                    .iter_mut()
-                    .zip(&mut table)
-                    .for_each(|(sum, carry)| (*sum, *carry) = (*sum ^ *carry, *sum & *carry));
-            }
+            sliced::increment(&mut digits, &mut table);
         }
         for point in 0..1 << self.vars {
             let votes = digits.iter().rev().fold(0, |votes, digit| 2 * votes + usize::from(bits::get(digit, point)));

@@ -25,9 +25,9 @@ impl Stage {
     fn chain(self, literals: usize, variables: usize) -> Vec<Self> {
         let sums = |values: &[usize], factor: usize| {
             let mut sums = vec![0usize];
-            values
-                .iter()
-                .for_each(|value| sums.push(value.saturating_mul(factor).saturating_add(sums[sums.len() - 1])));
+            for value in values {
+                sums.push(value.saturating_mul(factor).saturating_add(total(&sums)));
+            }
             sums
         };
         let mut stages = vec![self];

@@ -12,11 +12,18 @@ pub struct Cover<'a> {
     /// The numbers in use.
     used: Vec<usize>,
     free: Vec<usize>,
-    /// For each positive, how many terms cover it, and the exclusive or of their numbers.
-    owners: Vec<(u32, u32)>,
+    /// For each positive, the terms that cover it.
+    owners: Vec<Owners>,
     uncovered: Vec<u32>,
     /// Where each uncovered positive stands in `uncovered`.
     places: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Owners {
+    count: u32,
+    /// The exclusive or of their numbers, which names a sole owner.
+    numbers: u32,
 }
 
 #[derive(Default)]
@@ -37,7 +44,7 @@ impl<'a> Cover<'a> {
     /// No term yet.
     pub fn new(space: &'a Space) -> Self {
         let uncovered = Vec::from_iter(0..space.positives.len() as u32);
-        let (owners, places) = (vec![(0, 0); uncovered.len()], uncovered.clone());
+        let (owners, places) = (vec![Owners::default(); uncovered.len()], uncovered.clone());
         Self { space, slots: Vec::new(), used: Vec::new(), free: Vec::new(), owners, uncovered, places }
     }
 
@@ -64,7 +71,7 @@ impl<'a> Cover<'a> {
 
     /// How many terms cover a positive.
     pub fn depth(&self, positive: u32) -> u32 {
-        self.owners[positive as usize].0
+        self.owners[positive as usize].count
     }
 
     pub fn term(&self, number: usize) -> &[Line] {
@@ -74,7 +81,7 @@ impl<'a> Cover<'a> {
     pub fn share(&mut self, number: usize) -> &Share {
         let Slot { covered, share, .. } = &mut self.slots[number];
         share.get_or_insert_with(|| {
-            let positives = Vec::from_iter(covered.iter().copied().filter(|&it| self.owners[it as usize].0 == 1));
+            let positives = Vec::from_iter(covered.iter().copied().filter(|&it| self.owners[it as usize].count == 1));
             Share { hull: self.space.positives.hull(positives.iter().copied()), positives }
         })
     }
@@ -87,15 +94,15 @@ impl<'a> Cover<'a> {
         });
         let covered = self.space.covered(&term);
         for &positive in &covered {
-            let (depth, owners) = self.owners[positive as usize];
-            if depth == 0 {
+            let Owners { count, numbers } = self.owners[positive as usize];
+            if count == 0 {
                 let place = self.places[positive as usize];
                 self.places[self.uncovered[self.uncovered.len() - 1] as usize] = place;
                 self.uncovered.swap_remove(place as usize);
-            } else if depth == 1 {
-                self.slots[owners as usize].share = None;
+            } else if count == 1 {
+                self.slots[numbers as usize].share = None;
             }
-            self.owners[positive as usize] = (depth + 1, owners ^ number as u32);
+            self.owners[positive as usize] = Owners { count: count + 1, numbers: numbers ^ number as u32 };
         }
         self.slots[number] = Slot { term, covered, share: None };
         self.used.push(number);
@@ -104,13 +111,14 @@ impl<'a> Cover<'a> {
 
     pub fn remove(&mut self, number: usize) {
         for positive in std::mem::take(&mut self.slots[number]).covered {
-            let (depth, owners) = &mut self.owners[positive as usize];
-            (*depth, *owners) = (*depth - 1, *owners ^ number as u32);
-            if *depth == 0 {
+            let owners = &mut self.owners[positive as usize];
+            owners.count -= 1;
+            owners.numbers ^= number as u32;
+            if owners.count == 0 {
                 self.places[positive as usize] = self.uncovered.len() as u32;
                 self.uncovered.push(positive);
-            } else if *depth == 1 {
-                self.slots[*owners as usize].share = None;
+            } else if owners.count == 1 {
+                self.slots[owners.numbers as usize].share = None;
             }
         }
         self.used.retain(|&used| used != number);

@@ -47,39 +47,30 @@ fn inner(params: &Params) -> Result<Spec, String> {
 
 struct Falling {
     inner: Spec,
-    /// The run's own board if it shares none. It outlasts restarts.
     board: Arc<Board>,
 }
 
 impl Search for Falling {
     fn solve(&mut self, problem: Problem, run: &mut Run) -> Result<Verdict, Stop> {
-        if run.attempt == 0 {
-            self.board = run.board.clone().unwrap_or_default();
-        }
-        let goal = Goal::new(&self.board, problem).ok_or(Stop::Exhausted)?;
-        goal.board.offer(goal.first_cover);
-        goal.conclude(self.fall(&goal, problem.instance, run), run)
+        let goal = Goal::of_search(&mut self.board, problem, run)?;
+        goal.conclude(fall(&self.inner, &goal, problem.instance, run), run)
     }
 }
 
-impl Falling {
-    fn fall(&self, goal: &Goal, instance: &Instance, run: &mut Run) -> Result<(), Stop> {
-        let examples = goal.workspace.examples.positives.rows() + goal.workspace.examples.negatives.rows();
-        let mut steps = FIRST_TRY;
-        while !goal.is_settled() {
-            let k = goal.terms() - 1;
-            if k.saturating_mul(examples) > MOST_CELLS {
-                return Err(Stop::Failed(
-                    format!("{k} terms on {examples} examples are too many; use `regrow`").into(),
-                ));
-            }
-            match within(steps, run, |run| ask(&self.inner, instance, k, run))? {
-                Some(Some(formula)) => _ = goal.board.offer(&formula),
-                Some(None) => goal.board.prove(k + 1),
-                None => {}
-            }
-            steps = if goal.terms() > k { steps.saturating_mul(2) } else { FIRST_TRY };
+fn fall(inner: &Spec, goal: &Goal, instance: &Instance, run: &mut Run) -> Result<(), Stop> {
+    let examples = goal.workspace.examples.positives.rows() + goal.workspace.examples.negatives.rows();
+    let mut steps = FIRST_TRY;
+    while !goal.is_settled() {
+        let k = goal.terms() - 1;
+        if k.saturating_mul(examples) > MOST_CELLS {
+            return Err(Stop::Failed(format!("{k} terms on {examples} examples are too many; use `regrow`").into()));
         }
-        Ok(())
+        match within(steps, run, |run| ask(inner, instance, k, run))? {
+            Some(Some(formula)) => _ = goal.board.offer(&formula),
+            Some(None) => goal.board.prove(k + 1),
+            None => {}
+        }
+        steps = if goal.terms() > k { steps.saturating_mul(2) } else { FIRST_TRY };
     }
+    Ok(())
 }

@@ -5,6 +5,7 @@ use crate::exact::drop_needless_literals;
 use crate::runner::prepare;
 use crate::{Board, Run, Spec, Stop, Verdict};
 use problems::{Answer, Examples, Formula, Instance, Problem};
+use std::sync::Arc;
 
 /// The most terms times words of negatives for which a run tidies its formula. That happens past its limits.
 const MOST_TIDIED: usize = 1 << 25;
@@ -26,6 +27,16 @@ impl<'a> Goal<'a> {
         let first_cover = workspace.first_cover()?;
         board.prove(first_cover.terms.len().min(1));
         Some(Self { board, workspace, first_cover, k: problem.k })
+    }
+
+    /// The goal of a search, which keeps its board in `kept` across restarts and starts it with the first cover.
+    pub fn of_search(kept: &'a mut Arc<Board>, problem: Problem<'a>, run: &Run) -> Result<Self, Stop> {
+        if run.attempt == 0 {
+            *kept = run.board.clone().unwrap_or_default();
+        }
+        let goal = Self::new(kept, problem).ok_or(Stop::Exhausted)?;
+        goal.board.offer(goal.first_cover);
+        Ok(goal)
     }
 
     /// The terms of the best formula so far.

@@ -26,17 +26,12 @@ const MOST_BEHIND: usize = 2;
 
 #[derive(Default)]
 struct Regrow {
-    /// The run's own board if it shares none. It outlasts restarts.
     board: Arc<Board>,
 }
 
 impl Search for Regrow {
     fn solve(&mut self, problem: Problem, run: &mut Run) -> Result<Verdict, Stop> {
-        if run.attempt == 0 {
-            self.board = run.board.clone().unwrap_or_default();
-        }
-        let goal = Goal::new(&self.board, problem).ok_or(Stop::Exhausted)?;
-        goal.board.offer(goal.first_cover);
+        let goal = Goal::of_search(&mut self.board, problem, run)?;
         goal.conclude(if goal.is_settled() { Ok(()) } else { search(&goal, run) }, run)
     }
 }

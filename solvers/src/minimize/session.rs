@@ -4,7 +4,7 @@ use super::shorten::shorten;
 use super::workspace::Workspace;
 use super::{bound, falling, regrow};
 use crate::race::{Entry, Plan};
-use crate::{Board, Control, Finish, Limits, Runner, Spec, Status};
+use crate::{Board, Control, Finish, Limits, Runner, STACK_BYTES, Spec, Status};
 use problems::check::check_formula;
 use problems::rng::mix;
 use problems::{Examples, Formula, Instance, Kind, Problem, Term};
@@ -51,7 +51,12 @@ impl Session {
     pub fn new(examples: Examples) -> Self {
         let session = Self { instance: Arc::new(Instance::Examples(examples)), board: Arc::default() };
         let preparing = session.clone();
-        thread::spawn(move || _ = preparing.workspace().first_cover().map(|_| preparing.workspace().space()));
+        thread::spawn(move || {
+            let workspace = preparing.workspace();
+            if workspace.first_cover().is_some() {
+                workspace.space();
+            }
+        });
         session
     }
 
@@ -82,9 +87,12 @@ impl Session {
             }
             // The prover and the last search share a thread.
             let crowded = proving && searching.len() >= threads;
-            let provers_turn = turn % if started.elapsed() < EAGER || self.is_close() { 2 } else { 10 } == 1;
+            let period = if started.elapsed() < EAGER || self.is_close() { 2 } else { 10 };
+            let provers_turn = turn % period == 1;
             prover.control.set_parked(crowded && !provers_turn);
-            searching.last().inspect(|last| last.control.set_parked(crowded && provers_turn));
+            if let Some(last) = searching.last() {
+                last.control.set_parked(crowded && provers_turn);
+            }
             thread::sleep((started.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(20)));
         }
         members.iter().for_each(|member| member.control.cancel());
@@ -99,12 +107,12 @@ impl Session {
     fn start(&self, Entry { spec, seed, .. }: Entry) -> Member {
         let (control, Self { instance, board }) = (Control::default(), self.clone());
         let (obeyed, name) = (control.clone(), spec.to_string());
-        let thread = thread::spawn(move || {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
             let mut runner = Runner::with_control(&spec, obeyed);
             runner.share(Some(board));
             runner.run(Problem { instance: &instance, k: None }, seed, Limits::NONE)
         });
-        Member { name, control, thread }
+        Member { name, control, thread: thread.expect("a thread starts") }
     }
 
     /// As [`Session::finish`], but an optimal formula is found again by searches that depend on `seed` alone, and not
@@ -117,7 +125,8 @@ impl Session {
         }
         let (mut runner, mut found) = (Runner::new(&regrow::SOLVER.name.parse()?), Vec::new());
         let problem = Problem { instance: &self.instance, k: Some(raced.terms.len()) };
-        for repeat in (0..(MOST_REPEATED_ROWS / 4 / rows.max(1)).clamp(1, MOST_REPEATS)).map(|index| index as u64) {
+        let repeats = (MOST_REPEATED_ROWS / 4 / rows.max(1)).clamp(1, MOST_REPEATS);
+        for repeat in 0..repeats as u64 {
             let again = Self { instance: self.instance.clone(), board: Arc::new(self.board.blank()) };
             runner.share(Some(again.board.clone()));
             let mut repeated =

@@ -176,11 +176,9 @@ impl<'a> Search<'a> {
         let mut apart = left.iter().map(|&it| self.space.negatives.row(it)).filter(|row| {
             let is_apart = lines::is_subset(&taken, row);
             if is_apart {
-                taken
-                    .iter_mut()
-                    .zip(allowed)
-                    .zip(*row)
-                    .for_each(|((taken, allowed), row)| *taken = *taken | *allowed & !*row);
+                for ((taken, allowed), row) in taken.iter_mut().zip(allowed).zip(*row) {
+                    *taken = *taken | *allowed & !*row;
+                }
             }
             is_apart
         });

@@ -35,11 +35,8 @@ impl Space {
         let mut chained = vec![Line::EMPTY; width];
         for (index, &[(a, a_value), (b, b_value)]) in literals.array_windows().enumerate() {
             let neighbours = a_value == b_value && a.abs_diff(b) == 1;
-            lines::put(
-                &mut chained,
-                index + 1,
-                neighbours && classes.iter().all(|class| !bits::get(&class.drops, a.min(b))),
-            );
+            let is_implied = neighbours && classes.iter().all(|class| !bits::get(&class.drops, a.min(b)));
+            lines::put(&mut chained, index + 1, is_implied);
         }
         if 4 * lines::count(&chained) < literals.len() {
             chained.clear();

@@ -1,7 +1,7 @@
 //! A race on the threads of this process.
 
 use super::{Judge, Plan, Ruling};
-use crate::{Control, Finish, Limits, Runner, Spec, Status};
+use crate::{Control, Finish, Limits, Runner, STACK_BYTES, Spec, Status};
 use problems::{Kind, Problem};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -34,7 +34,8 @@ pub fn race_locally(
     std::thread::scope(|scope| {
         let spawn = |sender| {
             let (next, members) = (&next, &members);
-            std::thread::Builder::new().spawn_scoped(scope, move || take_entries(problem, plan, next, members, sender))
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            thread.spawn_scoped(scope, move || take_entries(problem, plan, next, members, sender))
         };
         let count = threads.max(plan.at_once).min(plan.entries.len());
         let spawned = std::iter::repeat_n(sender, count).try_for_each(|sender| spawn(sender).map(drop));
@@ -73,8 +74,7 @@ fn watch(
     control: &Control,
 ) -> Option<Race> {
     let mut judge = Judge::new(plan);
-    let (status, reason, time) = (Status::Unknown, "timeout".into(), Duration::ZERO);
-    let mut total = Finish { status, reason, cost: 0, time, answer: None, measures: Vec::new() };
+    let mut total = Finish::new(Status::Unknown, Finish::TIMEOUT);
     let mut fault = None;
     let (finish, winner) = loop {
         if control.is_cancelled() {

@@ -60,15 +60,18 @@ pub fn plan(problem: Problem, specs: &[Spec], members: usize, seed: u64) -> Plan
     let places: Vec<_> = specs.iter().cloned().chain(repeats).take(members.max(specs.len())).collect();
     let (at_once, searchers) = (places.len(), places.iter().filter(|spec| **spec == exact).count());
     let others = places.into_iter().filter(|spec| searchers == 1 || *spec != exact);
-    let mut runs: Vec<_> = others.map(|spec| (spec, None, false)).collect();
+    let entry = |spec| Entry { spec, seed: 0, cutoff: None, is_part: false };
+    let mut entries: Vec<_> = others.map(entry).collect();
     if searchers > 1 {
         let parts = (searchers * PARTS_PER_MEMBER).min(MOST_PARTS);
         let part = |part| format!("exact:part={part},parts={parts}").parse().expect("the part exists");
-        runs.push((exact, Some(UNDIVIDED_STEPS), false));
-        runs.extend((0..parts).map(|index| (part(index), None, true)));
+        entries.push(Entry { cutoff: Some(UNDIVIDED_STEPS), ..entry(exact) });
+        entries.extend((0..parts).map(|index| Entry { is_part: true, ..entry(part(index)) }));
     }
-    let entry = |((spec, cutoff, is_part), index)| Entry { spec, seed: mix(seed, index), cutoff, is_part };
-    Plan { entries: runs.into_iter().zip(0..).map(entry).collect(), at_once }
+    for (entry, index) in entries.iter_mut().zip(0..) {
+        entry.seed = mix(seed, index);
+    }
+    Plan { entries, at_once }
 }
 
 /// A spec for each of `members`.

@@ -80,7 +80,11 @@ fn try_once<const CHUNK: usize>(
     dispatch!(simd => {
         state.randomize(&mut run.rng);
         let has_no_move = k == 0 || examples.vars() == 0;
-        if has_no_move && !state.is_solution() { Err(Stop::Exhausted) } else { driver::search(state, &mut (simd, rule), run) }
+        if has_no_move && !state.is_solution() {
+            Err(Stop::Exhausted)
+        } else {
+            driver::search(state, &mut (simd, rule), run)
+        }
     })?;
     Ok(Verdict::Soluble(Answer::Formula(state.formula())))
 }

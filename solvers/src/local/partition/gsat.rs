@@ -9,7 +9,7 @@ use crate::local::driver::{self, MoveRule, Noise};
 use crate::local::lanes::{BARRED, Block, LANES, Scores, lanes_in};
 use crate::local::{LOCAL, TABU, limit_memory, noise, starting_noise};
 use crate::simd::dispatch;
-use crate::{Run, Search, Solver, Stop, Verdict, examples_and_k};
+use crate::{Run, Search, Solver, Stop, Verdict, examples_and_k, sliced};
 use fearless_simd::{prelude::*, u64x8};
 use problems::params::{Domain, Parameter, Params, Preset};
 use problems::rng::Rng;
@@ -72,7 +72,7 @@ impl PartitionGsat {
             self.rule.add_weight(self.state.covered.clone());
         }
         self.rule.noise = starting_noise(&self.noise, examples.negatives.rows());
-        let last_best = &self.state.best.0;
+        let last_best = &self.state.best;
         for (positive, part) in self.state.part_of.iter_mut().enumerate() {
             let agreed = self.averaging && attempt >= 2 && last_best[positive] == self.earlier_best[positive];
             *part = if agreed { last_best[positive] } else { rng.below(k) };
@@ -93,8 +93,12 @@ impl Search for PartitionGsat {
         self.begin(examples, k, run.attempt, &mut run.rng);
         dispatch!(simd => {
             self.state.start(simd);
-            let has_no_move = k == 1 && self.state.errors > 0;
-            if has_no_move { Err(Stop::Exhausted) } else { driver::search(&mut Moving(simd, &mut self.state), &mut self.rule, run) }
+            if k == 1 && self.state.errors > 0 {
+                // A single part leaves no move.
+                Err(Stop::Exhausted)
+            } else {
+                driver::search(&mut Moving(simd, &mut self.state), &mut self.rule, run)
+            }
         })?;
         let parts =
             (0..k).map(|part| (0..positives).filter(|&positive| self.state.part_of[positive] == part).collect());
@@ -114,12 +118,7 @@ pub(super) struct BestTransfer {
 
 impl BestTransfer {
     fn add_weight(&mut self, mut carry: Vec<u64>) {
-        for digit in &mut self.weights {
-            digit
-                .iter_mut()
-                .zip(&mut carry)
-                .for_each(|(digit, carry)| (*digit, *carry) = (*digit ^ *carry, *digit & *carry));
-        }
+        sliced::increment(&mut self.weights, &mut carry);
         if bits::count(&carry) > 0 {
             self.weights.push(carry);
         }

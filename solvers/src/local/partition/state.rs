@@ -20,8 +20,9 @@ pub struct Partitioning {
     pub errors: usize,
     /// When each positive last moved.
     pub ages: Ages,
-    /// The first partitioning of this try with the fewest errors, and that number.
-    pub best: (Vec<usize>, usize),
+    /// The first partitioning of this try with the fewest errors.
+    pub best: Vec<usize>,
+    fewest_errors: usize,
     positives: Columns,
     negatives: Columns,
     /// For each part, its positives, and the negatives that it covers.
@@ -54,7 +55,7 @@ impl Partitioning {
             self.set_member(self.part_of[positive], positive, true);
         }
         self.ages.reset(self.part_of.len());
-        self.best.1 = usize::MAX;
+        self.fewest_errors = usize::MAX;
         for part in 0..self.k {
             self.refresh(simd, part);
         }
@@ -140,9 +141,9 @@ impl Partitioning {
                 covers.fold((0, 0), |(once, twice), cover| (once | cover, twice | once & cover));
         }
         self.errors = bits::count(&self.covered);
-        if self.errors < self.best.1 {
-            self.best.0.clone_from(&self.part_of);
-            self.best.1 = self.errors;
+        if self.errors < self.fewest_errors {
+            self.best.clone_from(&self.part_of);
+            self.fewest_errors = self.errors;
         }
     }
 }

@@ -62,13 +62,17 @@ pub fn cpu_of_the_dead() -> Duration {
     duration(usage.ru_utime) + duration(usage.ru_stime)
 }
 
+pub fn signal_all(signal: Signal) {
+    for process in descendants() {
+        // It may be gone already.
+        let _ = kill_process(process, signal);
+    }
+}
+
 /// Kills until no child is left. What a dying process still starts is adopted, and goes in the next round.
 pub fn kill_all() {
     loop {
-        for process in descendants() {
-            // It may be gone already.
-            let _ = kill_process(process, Signal::KILL);
-        }
+        signal_all(Signal::KILL);
         loop {
             match wait(WaitOptions::NOHANG) {
                 Ok(Some(_)) => {}

@@ -9,7 +9,7 @@ pub use programs::{install, listed};
 pub use supervisor::supervise;
 
 use super::clauses::{Clauses, SYMMETRY};
-use crate::{Budget, Control, Limits, Run, Search, Solver, Stop, Verdict};
+use crate::{Budget, Control, Run, Search, Solver, Stop, Verdict};
 use problems::formats::dimacs;
 use problems::params::{Domain, Parameter, Preset};
 use problems::text::quote;
@@ -18,6 +18,7 @@ use programs::{List, Program};
 use reply::Claim;
 use rustix::process::Signal;
 use std::fs::{self, File};
+use std::io::Write;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -117,14 +118,18 @@ fn run_supervised(list: &List, folder: &Path, control: &Control) -> Result<Repor
     // In a group of its own, it outlasts a signal to the worker's group.
     command.args(&list.supervisor[1..]).arg(folder).current_dir(&list.folder).process_group(0);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().map_err(cannot_run)?;
+    let (mut pause, mut is_parked) = (POLL_INTERVAL, false);
     // Only the supervisor knows the program's time, so only it may end the run for that.
-    let mut signals = Budget::new(Limits::NONE, control.clone());
-    let mut pause = POLL_INTERVAL;
     while child.try_wait().map_err(cannot_run)?.is_none() {
-        if let Err(stop) = signals.poll() {
+        if control.is_cancelled() {
             // Waiting closes the pipe first.
             child.wait().map_err(cannot_run)?;
-            return Err(stop);
+            return Err(Stop::Cancelled);
+        }
+        if control.is_parked() != is_parked {
+            is_parked = !is_parked;
+            // The supervisor may have ended meanwhile.
+            let _ = child.stdin.as_ref().expect("it is piped").write_all(&[is_parked.into()]);
         }
         std::thread::sleep(pause);
         pause = (pause + pause / 8).min(20 * POLL_INTERVAL);

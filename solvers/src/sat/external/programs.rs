@@ -101,11 +101,11 @@ impl CommandLine {
             is_word && ![FILE, SEED, OUTPUT].contains(name)
         };
         // `${name}` belongs to a shell that the command starts.
-        let braced = words.iter().flat_map(|word| {
+        let mut braced = words.iter().flat_map(|word| {
             let starts = word.match_indices('{').map(|(at, _)| at).filter(|&at| !word[..at].ends_with('$'));
             starts.filter_map(|at| Some(&word[at..=at + word[at..].find('}')?]))
         });
-        match braced.into_iter().find(is_misspelled) {
+        match braced.find(is_misspelled) {
             Some(name) => Err(unknown("placeholder", name, [FILE, SEED, OUTPUT])),
             None => Ok(words),
         }
@@ -115,11 +115,8 @@ impl CommandLine {
 /// A worker must not offer a program whose every run would fail.
 fn is_runnable(program: &str, folder: &Path) -> bool {
     let is_executable = |place: PathBuf| {
-        folder
-            .join(place)
-            .join(program)
-            .metadata()
-            .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        let file = folder.join(place).join(program).metadata();
+        file.is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
     };
     if program.contains('/') {
         return is_executable(PathBuf::new());

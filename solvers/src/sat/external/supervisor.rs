@@ -1,14 +1,15 @@
 //! The process that stands between a worker and an outside program.
 //!
 //! It holds the program to its limits and kills whatever it leaves behind. Its standard input is a pipe from the
-//! worker, which closes however the worker ends, so even `kill -9` leaves nothing running.
+//! worker, which closes however the worker ends, so even `kill -9` leaves nothing running. A byte 1 on that pipe parks
+//! the program, and a 0 lets it go on.
 
 use super::family;
 use crate::Control;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, wait};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -52,6 +53,12 @@ pub(super) enum End {
     Abandoned,
 }
 
+/// What the supervisor hears without polling.
+enum Event {
+    Ended(End),
+    Parked(bool),
+}
+
 /// Runs the job in `folder`, as the only work of this process. Cancelling `control` ends it as SIGTERM would.
 pub fn supervise(folder: &Path, control: &Control) -> io::Result<()> {
     let job: Job = toml::from_str(&fs::read_to_string(folder.join(JOB))?).map_err(io::Error::other)?;
@@ -81,33 +88,42 @@ fn start(job: &Job, folder: &Path) -> io::Result<Pid> {
     Ok(Pid::from_child(&command.spawn()?))
 }
 
-/// The ends that need no polling: that of the program, and that of the pipe from the worker.
-fn listen(program: Pid) -> Receiver<End> {
-    let (exited, ends) = channel();
-    let abandoned = exited.clone();
+/// Listens for the end of the program, and to the pipe from the worker.
+fn listen(program: Pid) -> Receiver<Event> {
+    let (from_program, events) = channel();
+    let from_worker = from_program.clone();
     std::thread::spawn(move || {
         let mut ended = std::iter::from_fn(|| rustix::io::retry_on_intr(|| wait(WaitOptions::empty())).ok()?);
         let (_, status) = ended.find(|&(process, _)| process == program)?;
-        exited.send(status.exit_status().map(End::Exited).or(status.terminating_signal().map(End::Signalled))?).ok()
+        let end = status.exit_status().map(End::Exited).or(status.terminating_signal().map(End::Signalled))?;
+        from_program.send(Event::Ended(end)).ok()
     });
     std::thread::spawn(move || {
-        let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        abandoned.send(End::Abandoned)
+        for byte in io::stdin().lock().bytes().map_while(Result::ok) {
+            from_worker.send(Event::Parked(byte == 1))?;
+        }
+        from_worker.send(Event::Ended(End::Abandoned))
     });
-    ends
+    events
 }
 
-fn watch(job: &Job, folder: &Path, ends: &Receiver<End>, control: &Control) -> End {
+fn watch(job: &Job, folder: &Path, events: &Receiver<Event>, control: &Control) -> End {
     // A program that only sleeps would never spend its CPU time, so it may also lie idle only for that long.
     const LEAST_PATIENCE: Duration = Duration::from_secs(1);
-    let (mut cpu, mut idle) = (Duration::ZERO, Duration::ZERO);
+    let (mut cpu, mut idle, mut is_parked) = (Duration::ZERO, Duration::ZERO, false);
     loop {
         let asleep_since = Instant::now();
-        if let Ok(end) = ends.recv_timeout(CHECK_INTERVAL) {
-            return end;
+        match events.recv_timeout(CHECK_INTERVAL) {
+            Ok(Event::Ended(end)) => return end,
+            Ok(Event::Parked(parked)) => {
+                is_parked = parked;
+                family::signal_all(if parked { Signal::STOP } else { Signal::CONT });
+                continue;
+            }
+            Err(_) => {}
         }
         let usage = family::usage();
-        if !usage.busy && usage.cpu == cpu {
+        if !is_parked && !usage.busy && usage.cpu == cpu {
             idle += asleep_since.elapsed();
         }
         cpu = usage.cpu;
