@@ -22,8 +22,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod downloads;
 mod figures;
 mod findings;
+mod latex;
 mod listing;
 mod overview;
 mod page;
@@ -32,10 +34,12 @@ mod points;
 mod rows;
 #[cfg(test)]
 mod samples;
+mod section;
 mod sweep;
 pub mod terminal;
 mod words;
 
 pub use findings::Source;
 pub use overview::{campaign_address, overview};
-pub use page::{CONTENT_POLICY, Page, Section};
+pub use page::{CONTENT_POLICY, Page};
+pub use section::Section;

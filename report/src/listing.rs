@@ -1,6 +1,6 @@
 //! A table as a page shows it.
 
-use crate::page::Link;
+use crate::downloads::Download;
 use crate::rows::{Row, Rows, companions};
 use crate::words::{self, shorten};
 use analysis::Table;
@@ -11,21 +11,33 @@ const LONGEST_CELL: usize = 1000;
 #[derive(Clone)]
 pub struct Listing {
     pub title: String,
-    /// Each column's name, and whether it holds numbers.
-    pub columns: Vec<(String, bool)>,
+    pub columns: Vec<Column>,
     pub rows: Vec<Vec<String>>,
     pub notes: Vec<String>,
-    pub downloads: Vec<Link>,
+    pub downloads: Vec<Download>,
+}
+
+#[derive(Clone)]
+pub struct Column {
+    pub name: String,
+    pub is_numeric: bool,
+}
+
+impl Column {
+    /// Whether it holds the program's own words, in which backticks mark code.
+    pub fn is_prose(&self) -> bool {
+        self.name == "reason"
+    }
 }
 
 impl Listing {
     /// The ends of an interval share a column, and a lower bound is marked in its own.
-    pub fn new(title: &str, table: &Table, csv: Option<Link>) -> Self {
+    pub fn new(title: &str, table: &Table, csv: Option<Download>) -> Self {
         let shown: Vec<Row<'_>> = Rows::of(table).iter().take(MOST_ROWS).collect();
         let qualifiers: Vec<String> = table.columns.iter().flat_map(|column| companions(column)).collect();
         let (mut columns, mut rows) = (Vec::new(), vec![Vec::new(); shown.len()]);
         let mut add = |name: &str, is_numeric: bool, cell: &dyn Fn(Row<'_>) -> String| {
-            columns.push((name.to_string(), is_numeric));
+            columns.push(Column { name: name.into(), is_numeric });
             rows.iter_mut().zip(&shown).for_each(|(cells, &row)| cells.push(shorten(&cell(row), LONGEST_CELL)));
         };
         for column in table.columns.iter().filter(|column| !qualifiers.contains(column)) {
@@ -46,7 +58,12 @@ impl Listing {
         Self { title: title.into(), columns, rows, notes, downloads: csv.into_iter().collect() }
     }
 
-    /// About its size in a page, without its download.
+    /// Whether it shows every row of `table`, and that has any.
+    pub fn is_whole(&self, table: &Table) -> bool {
+        !self.rows.is_empty() && self.rows.len() == table.rows.len()
+    }
+
+    /// About its size in a page, without its downloads.
     pub fn bytes(&self) -> usize {
         self.rows.iter().flatten().map(|cell| cell.len() + 20).sum()
     }

@@ -1,8 +1,8 @@
 //! What a cluster is doing: its campaigns and its workers.
 
 use crate::Section;
-use crate::page::{Block, Link, Progress};
 use crate::rows::{Row, Rows};
+use crate::section::{Block, Link, Progress};
 use crate::words::number;
 use analysis::Table;
 use problems::text::spoken_time;

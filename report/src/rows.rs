@@ -163,12 +163,8 @@ impl<'a> Rows<'a> {
 
     /// The columns of the `cells` view that hold the means of a solver's own measures.
     pub fn measures(&self) -> impl Iterator<Item = &'a str> {
-        self.table
-            .columns
-            .iter()
-            .map(String::as_str)
-            .skip_while(|&column| column != "par2")
-            .filter(|column| column.ends_with("_mean"))
+        let columns = self.table.columns.iter().map(String::as_str);
+        columns.skip_while(|&column| column != "par2").filter(|column| column.ends_with("_mean"))
     }
 
     /// The different numbers in a column, rising.
@@ -177,6 +173,17 @@ impl<'a> Rows<'a> {
         numbers.sort_by(f64::total_cmp);
         numbers.dedup();
         numbers
+    }
+
+    /// Whether a column has more than one number.
+    pub fn changes(&self, column: &str) -> bool {
+        let mut numbers = self.numbers(column);
+        numbers.next().is_some_and(|first| numbers.any(|number| number != first))
+    }
+
+    /// The share that says most about how these runs end.
+    pub fn share_column(&self) -> &'static str {
+        if self.changes("p_soluble") { "p_soluble" } else { "success_rate" }
     }
 
     fn differs(&self, key: &str) -> bool {

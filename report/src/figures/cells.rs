@@ -16,7 +16,7 @@ pub fn draw(section: &mut Section, rows: &Rows<'_>) {
     }
     let keys = rows.varying(&[]);
     let names: Vec<_> = rows.iter().map(|row| row.label(&keys)).collect();
-    let share = if rows.distinct("p_soluble").len() > 1 { "p_soluble" } else { "success_rate" };
+    let share = rows.share_column();
     let figures = [
         ("Outcome by cell", "Bars are 95% intervals.", share, Spacing::Share),
         ("Cost by cell", "Cost is in each solver's own steps. Bars are 95% intervals.", "cost_mean", Spacing::Amount),
@@ -27,8 +27,7 @@ pub fn draw(section: &mut Section, rows: &Rows<'_>) {
         };
         let series = Series::new("", 0, Mark::Spans, rows.iter().enumerate().filter_map(dot));
         let panel = Panel::new(Axis::new("", Spacing::Names(names.clone())), vec![series]);
-        let plot =
-            Plot::new(Axis::new(axis_name(column), spacing), [panel]).filter(|_| rows.distinct(column).len() > 1);
+        let plot = Plot::new(Axis::new(axis_name(column), spacing), [panel]).filter(|_| rows.changes(column));
         add_plot(section, title, caption, rows, &["runs", column], plot);
     }
 }

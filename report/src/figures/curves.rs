@@ -50,7 +50,7 @@ impl Family<'_> {
     }
 
     fn changes(&self, column: &str) -> bool {
-        self.curves.iter().any(|curve| curve.rows.distinct(column).len() > 1)
+        self.curves.iter().any(|curve| curve.rows.changes(column))
     }
 
     fn outcome(&self, section: &mut Section, critical: &Rows<'_>) {
@@ -71,7 +71,7 @@ impl Family<'_> {
         if has_success {
             panels.push(self.panel("success_rate", Spacing::Share));
             columns.extend(["runs", "success_rate"]);
-            caption += "The success rate is the share of runs that found a solution. ";
+            caption += "The success rate is the share of runs that found a solution or proved that there is none. ";
         }
         panels.push(self.panel("cost_mean", Spacing::Amount));
         columns.push("cost_mean");

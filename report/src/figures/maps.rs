@@ -31,7 +31,7 @@ pub fn draw(section: &mut Section, sweep: &Sweep<'_>, second: &str) {
     for rows in spread(all, MOST_MAPS) {
         let axes = [sweep.axis, second];
         let [xs, ys] = axes.map(|axis| spread(rows.distinct(axis), MOST_VALUES));
-        let share = if rows.distinct("p_soluble").len() > 1 { "p_soluble" } else { "success_rate" };
+        let share = rows.share_column();
         let shares = layer(&rows, axes, [&xs, &ys], share);
         let costs = layer(&rows, axes, [&xs, &ys], "cost_mean");
         let smooth = smoothed(&shares);

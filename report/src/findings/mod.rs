@@ -5,8 +5,8 @@ mod thinning;
 mod thresholds;
 
 use crate::figures::{self, add_table, positions};
-use crate::page::Block;
 use crate::rows::Rows;
+use crate::section::Block;
 use crate::words::{number, sentence};
 use crate::{Section, sweep};
 use analysis::Table;

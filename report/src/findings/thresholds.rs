@@ -17,8 +17,7 @@ impl Draft<'_> {
         let mut found: Vec<(Request, Table)> = Vec::new();
         for sweep in sweeps {
             let request = along(sweep);
-            let has_threshold =
-                sweep.rows.cell_keys().contains(&sweep.axis) && sweep.rows.distinct("p_soluble").len() > 1;
+            let has_threshold = sweep.rows.cell_keys().contains(&sweep.axis) && sweep.rows.changes("p_soluble");
             if has_threshold && found.iter().all(|(known, _)| *known != request) {
                 found.push((request.clone(), self.view("critical", &request)?));
             }
@@ -47,7 +46,7 @@ impl Draft<'_> {
     fn crossings(&mut self, request: &Request, critical: &Table) -> Result<(), String> {
         let axis = request.along.as_deref().unwrap_or_default();
         let found = Rows::of(critical).filter(|row| row.number("critical").is_some());
-        let fits_a_law = axis == "vars" && ["pos", "neg"].iter().all(|key| found.distinct(key).len() > 1);
+        let fits_a_law = axis == "vars" && ["pos", "neg"].iter().all(|key| found.changes(key));
         self.section.heading(&format!("Crossings along {axis}"));
         crossings::draw(self.section, &found, axis);
         let columns = ["critical", "transition_width", "cost_peak", "cost_at_peak", "instances", "reason"];

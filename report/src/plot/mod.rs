@@ -80,11 +80,13 @@ impl Series {
         Self { label: label.into(), style, mark, points: points.into_iter().collect() }
     }
 
-    /// The values that an axis must hold: the points' own, and the ends of the intervals that run along it.
-    fn extent(&self, along_x: bool) -> impl Iterator<Item = f64> {
+    /// The values that an axis must hold: the points' own, and the ends of the intervals that run along it. Only a
+    /// plain linear axis makes room for bands, since those of costs can be far wider than the curves.
+    fn extent(&self, along_x: bool, spacing: &Spacing) -> impl Iterator<Item = f64> {
         let has_intervals = match self.mark {
             Mark::Spans | Mark::Bars => along_x,
             Mark::Dots => !along_x,
+            Mark::Curve => !along_x && *spacing == Spacing::Linear,
             _ => false,
         };
         self.points.iter().filter(|_| self.mark != Mark::Brackets).flat_map(move |point| {
@@ -150,9 +152,10 @@ impl Plot {
     }
 
     pub fn svg(&self, title: &str) -> String {
-        let x = Scale::fit(&self.x.spacing, self.series().flat_map(|series| series.extent(true)), PADDING);
+        let xs = self.series().flat_map(|series| series.extent(true, &self.x.spacing));
+        let x = Scale::fit(&self.x.spacing, xs, PADDING);
         let fit = |panel: &Panel| {
-            let values = panel.series.iter().flat_map(|series| series.extent(false));
+            let values = panel.series.iter().flat_map(|series| series.extent(false, &panel.y.spacing));
             Scale::fit(&panel.y.spacing, values.chain(panel.guide), PADDING)
         };
         let ys: Vec<_> = self.panels.iter().map(fit).collect();
@@ -205,5 +208,19 @@ impl Plot {
             svg.text(x + SAMPLE, y + 4.5, Anchor::Start, label);
         }
         10.0 + LINE_HEIGHT * rows as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_linear_axis_reaches_to_the_ends_of_a_band() {
+        let point = |x| Point { interval: Some((0.0, 100.0)), ..Point::at(x, 50.0 + x) };
+        let series = Series::new("", 0, Mark::Curve, [1.0, 2.0].map(point));
+        let panel = Panel::new(Axis::new("y", Spacing::Linear), vec![series]);
+        let svg = Plot::new(Axis::new("x", Spacing::Parameter), [panel]).unwrap().svg("");
+        assert!(svg.contains(">0</text>") && svg.contains(">100</text>"), "{svg}");
     }
 }
