@@ -57,7 +57,7 @@ impl<'a> Shown<'a> {
     /// Prints the run and the command's `extra` fields.
     pub fn print(&self, output: Output, extra: &[(&str, Value)]) -> io::Result<()> {
         if !output.is_for_people() {
-            return output.record(&[self.fields(), extra.to_vec()].into_iter().flatten().collect::<Vec<_>>());
+            return output.record(&[&self.fields()[..], extra].concat());
         }
         let mut out = BufWriter::new(io::stdout().lock());
         let is_cnf = matches!(self.instance, Instance::Cnf(_));
@@ -110,22 +110,15 @@ impl<'a> Shown<'a> {
         let mut lines =
             vec![format!("{}{reason}: {}, {} {unit}, {seconds} s", status.name(), self.spec, grouped(*cost))];
         lines.extend(self.measures().map(|(name, value)| format!("{name}: {value}")));
-        lines.extend(
-            extra
-                .iter()
-                .filter(|(_, value)| !value.is_null())
-                .map(|(name, value)| format!("{name}: {}", spoken(value))),
-        );
+        let known = extra.iter().filter(|(_, value)| !value.is_null());
+        lines.extend(known.map(|(name, value)| format!("{name}: {}", spoken(value))));
         lines
     }
 
     fn write_competition_lines(&self, out: &mut impl Write) -> io::Result<()> {
         let Some(Answer::Model(model)) = &self.finish.answer else {
-            return writeln!(
-                out,
-                "s {}",
-                if self.finish.status == Status::Insoluble { "UNSATISFIABLE" } else { "UNKNOWN" }
-            );
+            let verdict = if self.finish.status == Status::Insoluble { "UNSATISFIABLE" } else { "UNKNOWN" };
+            return writeln!(out, "s {verdict}");
         };
         write!(out, "s SATISFIABLE")?;
         let mut width = MODEL_LINE_WIDTH;

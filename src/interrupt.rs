@@ -2,13 +2,15 @@
 
 use solvers::Control;
 use std::io;
+use std::sync::Arc;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::Notify;
 
 /// The exit code of a shell's command that Ctrl-C ended.
 pub const INTERRUPTED: u8 = 130;
 
 /// Calls `action` at the first signal.
-pub fn on_signal(action: impl FnOnce() + Send + 'static) -> io::Result<()> {
+fn on_signal(action: impl FnOnce() + Send + 'static) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let context = runtime.enter();
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
@@ -32,4 +34,11 @@ pub fn control() -> io::Result<Control> {
     let control = Control::default();
     let cancelled = control.clone();
     on_signal(move || cancelled.cancel()).map(|()| control)
+}
+
+/// A notice that the first signal gives, for a command that awaits it.
+pub fn notice() -> io::Result<Arc<Notify>> {
+    let notice = Arc::new(Notify::new());
+    let given = notice.clone();
+    on_signal(move || given.notify_one()).map(|()| notice)
 }

@@ -11,6 +11,7 @@ mod logging;
 mod options;
 mod output;
 mod programs;
+mod question;
 mod thesis;
 
 use clap::Parser;

@@ -11,7 +11,7 @@ use proto::CampaignsClient;
 use proto::v1::{self, CampaignStatus, Matches, SubmitRequest, Submitted};
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tonic::{Response, Status};
 
@@ -108,23 +108,24 @@ fn expand(
 ) -> Result<Vec<(Kind, File)>, String> {
     // A file's own name may hold `[` or `*`.
     let paths = if folder.join(pattern).is_file() { vec![folder.join(pattern)] } else { matching(folder, pattern)? };
-    let read = |path: &std::path::PathBuf| {
+    let base = if Path::new(pattern).is_relative() { folder } else { Path::new("") };
+    let read = |path: &PathBuf| {
         let loaded = formats::read(path, options).map_err(|error| error.to_string())?;
-        let folder = Some(folder).filter(|_| Path::new(pattern).is_relative()).unwrap_or(Path::new(""));
-        let name = path.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)).or(path.strip_prefix(folder));
-        let name = name.unwrap_or(path).to_string_lossy();
-        notes.extend(
-            loaded
-                .notes
-                .iter()
-                .map(|note| if note.contains(&*name) { note.clone() } else { format!("{name}: {note}") }),
-        );
+        let name = name_within(base, path);
+        let naming_it = |note: &String| if note.contains(&name) { note.clone() } else { format!("{name}: {note}") };
+        notes.extend(loaded.notes.iter().map(naming_it));
         Ok((loaded.instance.kind(), uploads.add(name.trim_start_matches("./"), &loaded.instance)))
     };
     paths.iter().map(read).collect()
 }
 
-fn matching(folder: &Path, pattern: &str) -> Result<Vec<std::path::PathBuf>, String> {
+/// `path` from `folder` on. A glob drops the `./` with which a folder may start.
+fn name_within(folder: &Path, path: &Path) -> String {
+    let name = path.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)).or(path.strip_prefix(folder));
+    name.unwrap_or(path).to_string_lossy().into()
+}
+
+fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
     let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
     let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
     let found = glob::glob_with(&whole.to_string_lossy(), options)

@@ -1,7 +1,7 @@
 //! What the commands that control one campaign share.
 
 use super::Target;
-use super::follow::print_status;
+use super::status::print_status;
 use crate::output::Output;
 use proto::v1::{Action, ControlRequest};
 use std::process::ExitCode;

@@ -1,7 +1,7 @@
 //! What a campaign will cost, from a few of its runs on this machine.
 
 use super::CampaignFile;
-use campaign::{Executor, Mode, Progress, RowId, RunKey, RunSet};
+use campaign::{Definition, Executor, Grid, Mode, Progress, RowId, RunKey, RunSet};
 use problems::rng::Rng;
 use solvers::{Control, Status};
 use std::sync::Arc;
@@ -26,6 +26,16 @@ pub struct Estimate {
     pub is_lower_bound: bool,
 }
 
+/// Runs of one row, after the count of all runs up to their end.
+type Wanted = (u64, RowId, RunSet);
+
+#[derive(Default)]
+struct Sample {
+    runs: u64,
+    time: Duration,
+    is_cut_short: bool,
+}
+
 pub fn estimate(campaign: &CampaignFile) -> Estimate {
     let definition = Arc::new(campaign.definition.clone());
     let (mut progress, mut wanted, mut first_runs) = (Progress::new(definition.clone()), Vec::new(), 0);
@@ -33,41 +43,56 @@ pub fn estimate(campaign: &CampaignFile) -> Estimate {
         first_runs += runs.count();
         wanted.push((first_runs, row, runs));
     });
-    let mut products: Vec<&campaign::Grid> = Vec::new();
-    for grid in definition.grids.iter().filter(|grid| grid.mode != Mode::Screening) {
-        products.extend((!products.iter().any(|other| other.cells == grid.cells)).then_some(grid));
-    }
-
-    let (control, (finished, deadline)) = (Control::default(), mpsc::channel::<()>());
-    let mut executor = Executor::new(definition.clone(), Arc::new(campaign.uploads.clone()), control.clone(), None);
+    let control = Control::default();
+    let mut executor = Executor::new(definition, Arc::new(campaign.uploads.clone()), control.clone(), None);
+    let (_sampling, ended) = mpsc::channel::<()>();
     std::thread::spawn(move || {
-        (deadline.recv_timeout(SAMPLE_TIME) == Err(RecvTimeoutError::Timeout)).then(|| control.cancel())
+        if ended.recv_timeout(SAMPLE_TIME) == Err(RecvTimeoutError::Timeout) {
+            control.cancel();
+        }
     });
-    let (mut rng, mut sampled, mut time, mut cut_short) = (Rng::new(0), 0, Duration::ZERO, false);
-    for _ in 0..MOST_SAMPLES.min(first_runs) {
-        let ((row, key), started) = (run_number(&wanted, rng.below(first_runs as usize) as u64), Instant::now());
-        let finish = executor.run(row, key);
-        if finish.as_ref().is_none_or(|finish| finish.status != Status::Failed) {
-            (sampled, time) = (sampled + 1, time + started.elapsed());
-        }
-        if finish.is_none() {
-            cut_short = started.elapsed() > SAMPLE_TIME / 10;
-            break;
-        }
-    }
-    drop(finished);
+    let sample = sample(&mut executor, &wanted, first_runs);
     Estimate {
-        cells: products.iter().map(|grid| grid.cell_count()).sum(),
+        cells: count_cells(&campaign.definition),
         first_runs,
         runs: progress.total(),
-        sampled,
-        cpu_seconds: (sampled > 0).then(|| time.as_secs_f64() / sampled as f64 * first_runs as f64),
-        is_lower_bound: cut_short || progress.total().is_none(),
+        sampled: sample.runs,
+        cpu_seconds: (sample.runs > 0).then(|| sample.time.as_secs_f64() / sample.runs as f64 * first_runs as f64),
+        is_lower_bound: sample.is_cut_short || progress.total().is_none(),
     }
 }
 
-/// Run `number` among `wanted`, whose items start with the count of runs up to their end.
-fn run_number(wanted: &[(u64, RowId, RunSet)], number: u64) -> (RowId, RunKey) {
+/// Cells that several solvers share count once.
+fn count_cells(definition: &Definition) -> u64 {
+    let mut distinct: Vec<&Grid> = Vec::new();
+    for grid in definition.grids.iter().filter(|grid| grid.mode != Mode::Screening) {
+        if distinct.iter().all(|other| other.cells != grid.cells) {
+            distinct.push(grid);
+        }
+    }
+    distinct.iter().map(|grid| grid.cell_count()).sum()
+}
+
+/// Times runs that are drawn from the `count` wanted ones, until `executor` is cancelled.
+fn sample(executor: &mut Executor, wanted: &[Wanted], count: u64) -> Sample {
+    let (mut rng, mut sample) = (Rng::new(0), Sample::default());
+    for _ in 0..MOST_SAMPLES.min(count) {
+        let (row, key) = run_number(wanted, rng.below(count as usize) as u64);
+        let started = Instant::now();
+        let finish = executor.run(row, key);
+        if finish.as_ref().is_none_or(|finish| finish.status != Status::Failed) {
+            sample.runs += 1;
+            sample.time += started.elapsed();
+        }
+        if finish.is_none() {
+            sample.is_cut_short = started.elapsed() > SAMPLE_TIME / 10;
+            break;
+        }
+    }
+    sample
+}
+
+fn run_number(wanted: &[Wanted], number: u64) -> (RowId, RunKey) {
     let (end, row, runs) = &wanted[wanted.partition_point(|(end, ..)| *end <= number)];
     let mut later = runs.clone();
     later.take_first(runs.count() - (end - number));

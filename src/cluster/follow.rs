@@ -1,19 +1,20 @@
 //! Following a campaign to its end, with a progress bar on a terminal and log lines elsewhere.
 
-use super::{Session, status_fields};
-use crate::output::Output;
+use super::Session;
+use super::status::{print_status, progress};
+use crate::output::{Output, shell_word};
 use analysis::output::printable;
 use indicatif::{ProgressBar, ProgressStyle};
-use problems::text::{grouped, spoken_time};
+use problems::text::counted;
 use proto::v1::{CampaignName, CampaignStatus, State, StatusRequest};
-use serde_json::json;
 use solvers::Control;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 const REFRESH: Duration = Duration::from_millis(125);
 /// Without a terminal, the pauses between lines double from the first to the longest.
-const LOG_PAUSES: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(60));
+const FIRST_LOG_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_LOG_PAUSE: Duration = Duration::from_secs(60);
 
 impl Session {
     /// A campaign's status, as soon as it has news or after a moment. It outlasts a restart of the coordinator.
@@ -28,19 +29,21 @@ impl Session {
         &self,
         mut status: CampaignStatus,
         interrupt: &Control,
-        mut stop: impl FnMut(&CampaignStatus) -> bool,
+        mut stop: impl FnMut() -> bool,
     ) -> anyhow::Result<CampaignStatus> {
         let style = ProgressStyle::with_template("{prefix:.bold} {bar:24.cyan/dim} {wide_msg}")?.progress_chars("━╸─");
         let bar = ProgressBar::no_length().with_style(style).with_prefix(printable(&status.name).into_owned());
-        let (mut pause, mut logged) = (LOG_PAUSES.0, Instant::now());
-        while !status.state().has_ended() && !interrupt.is_cancelled() && !stop(&status) {
+        let (mut pause, mut logged) = (FIRST_LOG_PAUSE, Instant::now());
+        while !status.state().has_ended() && !interrupt.is_cancelled() && !stop() {
             status = self.await_status(&status.name, &|| !interrupt.is_cancelled())?;
-            status.runs_total.into_iter().for_each(|total| bar.set_length(total));
+            if let Some(total) = status.runs_total {
+                bar.set_length(total);
+            }
             bar.set_position(status.runs_done);
             bar.set_message(progress(&status));
             if bar.is_hidden() && logged.elapsed() >= pause {
                 eprintln!("{}: {}", printable(&status.name), progress(&status));
-                (pause, logged) = (LOG_PAUSES.1.min(2 * pause), Instant::now());
+                (pause, logged) = (LONGEST_LOG_PAUSE.min(2 * pause), Instant::now());
             }
         }
         bar.finish_and_clear();
@@ -53,15 +56,16 @@ impl Session {
         let disagreements =
             self.call(async |mut client| client.disagreements(name.clone()).await)?.into_inner().remarks;
         let mut faults: Vec<_> = disagreements.iter().map(|text| format!("SOLVERS DISAGREE: {text}")).collect();
-        let name = shell_word(&status.name);
+        let (name, place) = (shell_word(&status.name), self.flag());
         if status.runs_failed > 0 {
-            let (count, why) = (grouped(status.runs_failed), format!("query {name} runs --where status=failed"));
+            let runs = counted(status.runs_failed as usize, "run");
             faults.push(format!(
-                "{count} runs failed; `phasesweep {why}` says why, and `phasesweep retry {name}` runs them again"
+                "{runs} failed; `phasesweep query {name} runs --where status=failed{place}` says why, \
+                 and `phasesweep retry {name}{place}` tries again"
             ));
         }
         if status.state() == State::Cancelled {
-            faults.push(format!("the campaign was cancelled; `phasesweep resume {name}` goes on with it"));
+            faults.push(format!("the campaign was cancelled; `phasesweep resume {name}{place}` goes on with it"));
         }
         faults.iter().for_each(|fault| eprintln!("error: {}", printable(fault)));
         Ok(if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -69,50 +73,8 @@ impl Session {
 
     /// Waits for a campaign's end, prints its status, and gives the exit code.
     pub fn wait(&self, status: CampaignStatus, output: Output) -> anyhow::Result<ExitCode> {
-        let status = self.follow(status, &Control::default(), |_| false)?;
+        let status = self.follow(status, &Control::default(), || false)?;
         print_status(&status, output, &[])?;
         self.judge(&status)
     }
-}
-
-/// One campaign's status: a line for people, and else a record with the command's `extra` fields.
-pub fn print_status(
-    status: &CampaignStatus,
-    output: Output,
-    extra: &[(&str, serde_json::Value)],
-) -> std::io::Result<()> {
-    if output.is_for_people() {
-        return crate::output::say(format_args!(
-            "{} is {}: {}",
-            printable(&status.name),
-            status.state().word(),
-            progress(status)
-        ));
-    }
-    output.record(&[&status_fields(status).map(|(name, value)| (name, json!(value)))[..], extra].concat())
-}
-
-fn progress(status: &CampaignStatus) -> String {
-    let mut parts = vec![match status.runs_total.filter(|&total| total != status.runs_done) {
-        Some(total) => format!("{} of {} runs", grouped(status.runs_done), grouped(total)),
-        None => format!("{} run{}", grouped(status.runs_done), if status.runs_done == 1 { "" } else { "s" }),
-    }];
-    parts.extend((status.runs_failed > 0).then(|| format!("{} failed", grouped(status.runs_failed))));
-    if !status.waiting.is_empty() {
-        parts.push(format!("waiting: {}", printable(&status.waiting)));
-    } else if let Some(rate) = status.runs_per_second.filter(|&rate| rate > 0.0) {
-        parts.push(if rate < 10.0 {
-            format!("{rate:.2} a second")
-        } else {
-            format!("{} a second", grouped(rate as u64))
-        });
-        parts.extend(status.seconds_left.map(|seconds| format!("{} left", spoken_time(seconds))));
-    }
-    parts.extend((status.state() == State::Paused).then(|| "held until `resume`".into()));
-    parts.join(", ")
-}
-
-/// `text` as one word of a command that the user may copy.
-pub fn shell_word(text: &str) -> String {
-    shlex::try_quote(text).map_or_else(|_| problems::text::quote(text), Into::into)
 }

@@ -2,16 +2,18 @@
 
 mod campaign_file;
 pub mod control;
+mod download;
 pub mod estimate;
-pub mod follow;
+mod follow;
 mod local;
+pub mod own_worker;
 pub mod race;
 mod reading;
 mod session;
+pub mod status;
 mod target;
 pub mod working;
 
 pub use campaign_file::CampaignFile;
-pub use reading::status_fields;
 pub use session::{Session, chunks_of};
 pub use target::{Place, StoreOption, Target};

@@ -1,7 +1,10 @@
 //! A race on the cluster, from the side of the client that starts it.
 
 use super::campaign_file::Uploads;
-use super::{Session, follow};
+use super::own_worker::{Assignment, OwnWorker};
+use super::{Session, Target};
+use crate::options::Threads;
+use crate::output::shell_word;
 use crate::programs::Programs;
 use anyhow::Context;
 use campaign::Definition;
@@ -10,7 +13,7 @@ use problems::{Answer, Problem};
 use proto::access::random_bytes;
 use proto::v1::{self, Action, CampaignName, CampaignStatus, ControlRequest, RaceReply, RaceRequest, ShareRequest};
 use solvers::race::{Plan, Race};
-use solvers::{Board, Control, Finish, Spec, Status};
+use solvers::{Board, Control, Finish, Spec, Standing, Status};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -18,6 +21,31 @@ use std::time::{Duration, Instant};
 const OVERTIME: Duration = Duration::from_millis(700);
 /// A race that waits for a worker says so after this long.
 const SILENT_WAIT: Duration = Duration::from_secs(1);
+
+/// Where a race takes place: on this machine's threads, unless a store or a coordinator is named.
+#[derive(clap::Args)]
+#[command(
+    mut_arg("store", |arg| arg.help("Race on the workers of this store, and keep the race [default: $PHASESWEEP_STORE]")),
+    mut_arg("access", |arg| arg.help("The same, through a coordinator's access file [default: $PHASESWEEP_ACCESS]"))
+)]
+pub struct Venue {
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    target: Target,
+    #[command(flatten)]
+    pub programs: Programs,
+}
+
+impl Venue {
+    pub fn is_cluster(&self) -> bool {
+        self.target.is_given()
+    }
+
+    pub fn connect(&self) -> anyhow::Result<Session> {
+        self.target.connect_or_create()
+    }
+}
 
 pub struct ClusterRace<'a> {
     /// By default it is made from the file's name.
@@ -29,9 +57,8 @@ pub struct ClusterRace<'a> {
     pub timeout: Option<Duration>,
     /// Is kept in step with the members of a minimizing race, in both directions.
     pub board: Option<&'a Board>,
-    /// The threads and programs of a store that nobody else serves, and that therefore has no workers.
-    pub threads: usize,
-    pub programs: &'a Programs,
+    /// Its threads work for a store that nobody else serves, and that therefore has no workers.
+    pub venue: &'a Venue,
 }
 
 impl Session {
@@ -50,11 +77,19 @@ impl Session {
         let request = RaceRequest { definition: definition.to_json(), token: u64::from_be_bytes(random_bytes()) };
         let status = uploads.submit(self, async |mut client| client.start_race(request.clone()).await)?;
 
-        let worker = self.holds_store().then(|| self.start_worker(&name, race.threads, race.programs)).transpose()?;
+        let Venue { threads, programs, .. } = race.venue;
+        let assignment = Assignment { campaign: &name, threads: threads.count(), programs };
+        let worker = self.holds_store().then(|| OwnWorker::inside(self, assignment)).transpose()?;
         let watched = self.watch_race(race, status, interrupt);
-        worker.map(|worker| self.stop_worker(worker)).transpose()?;
+        if let Some(worker) = worker {
+            worker.stop(self)?;
+        }
         let (status, reply) = watched?;
-        Ok((name, conclude(race, &status, reply)?))
+        if reply.reason == Finish::EXHAUSTED && status.runs_failed > 0 {
+            let query = format!("query {} runs{}", shell_word(&name), self.flag());
+            anyhow::bail!("members failed, and no other answered; `phasesweep {query}` says why");
+        }
+        Ok((name, conclude(race, reply)?))
     }
 
     fn watch_race(
@@ -67,9 +102,11 @@ impl Session {
         let overdue = || race.timeout.is_some_and(|timeout| started.elapsed() > timeout + OVERTIME);
         let keep_waiting = || !interrupt.is_cancelled() && !overdue();
         while !status.state().has_ended() && keep_waiting() {
-            race.board.iter().try_for_each(|board| self.exchange(race, board, &status, &keep_waiting))?;
+            if let Some(board) = race.board {
+                self.exchange(race, board, &status, &keep_waiting)?;
+            }
             if !status.waiting.is_empty() && started.elapsed() > SILENT_WAIT && !std::mem::replace(&mut told, true) {
-                eprintln!("{} is waiting: {}", follow::shell_word(&name), status.waiting);
+                eprintln!("{} is waiting: {}", shell_word(&name), status.waiting);
             }
             status = self.await_status(&name, &keep_waiting)?;
         }
@@ -78,7 +115,9 @@ impl Session {
             status = self.call(async |mut client| client.control(cancel.clone()).await)?.into_inner();
         }
         let reply = self.call(async |mut client| client.race_result(CampaignName { name: name.clone() }).await)?;
-        race.board.iter().try_for_each(|board| take_news(race.problem, board, reply.get_ref()))?;
+        if let Some(board) = race.board {
+            take_news(race.problem, board, reply.get_ref())?;
+        }
         Ok((status, reply.into_inner()))
     }
 
@@ -90,14 +129,15 @@ impl Session {
         status: &CampaignStatus,
         keep_waiting: &dyn Fn() -> bool,
     ) -> anyhow::Result<()> {
-        let here = (board.terms().map_or(u64::MAX, |terms| terms as u64), board.lower_bound() as u64);
-        let (there, name) = ((status.terms.unwrap_or(u64::MAX), status.lower_bound), &status.name);
-        if here.0 < there.0 || here.1 > there.1 {
+        let (here, name) = (board.standing(), &status.name);
+        let there =
+            Standing { terms: status.terms.map(|terms| terms as usize), lower_bound: status.lower_bound as usize };
+        if here.is_news_to(there) {
             let formula = board.best().as_ref().map(v1::Answer::from);
-            let share = ShareRequest { name: name.clone(), formula, lower_bound: here.1 };
+            let share = ShareRequest { name: name.clone(), formula, lower_bound: here.lower_bound as u64 };
             self.call_until_answered(keep_waiting, async |mut client| client.share(share.clone()).await)?;
         }
-        if there.0 < here.0 || there.1 > here.1 {
+        if there.is_news_to(here) {
             let request = CampaignName { name: name.clone() };
             let reply =
                 self.call_until_answered(keep_waiting, async |mut client| client.race_result(request.clone()).await)?;
@@ -129,19 +169,15 @@ fn take_news(problem: Problem, board: &Board, reply: &RaceReply) -> anyhow::Resu
     Ok(())
 }
 
-fn conclude(race: &ClusterRace, ended: &CampaignStatus, reply: RaceReply) -> anyhow::Result<Race> {
+fn conclude(race: &ClusterRace, reply: RaceReply) -> anyhow::Result<Race> {
     let answer = checked_answer(race.problem, &reply)?;
     let status = Status::ALL.into_iter().find(|status| status.name() == reply.status).unwrap_or(Status::Unknown);
     anyhow::ensure!(status != Status::Soluble || answer.is_some(), "the store has lost the race's answer");
-    if reply.reason == Finish::EXHAUSTED && ended.runs_failed > 0 {
-        let name = follow::shell_word(&ended.name);
-        anyhow::bail!("members failed, and no other answered; `phasesweep query {name} runs` says why");
-    }
     let winner = match reply.winner.and_then(|winner| race.plan.entries.get(winner as usize)) {
         Some(entry) => Some((entry.spec.clone(), entry.seed)),
         None => (status == Status::Insoluble).then(|| (Spec::default_for(race.problem.instance.kind()), 0)),
     };
     let time = Duration::try_from_secs_f64(reply.seconds).unwrap_or_default();
-    let finish = Finish { status, reason: reply.reason.into(), cost: reply.cost, time, answer, measures: Vec::new() };
+    let finish = Finish { cost: reply.cost, time, answer, ..Finish::new(status, reply.reason) };
     Ok(Race { finish, winner })
 }

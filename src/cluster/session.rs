@@ -1,5 +1,6 @@
 //! Blocking calls to a coordinator, repeated when the connection fails.
 
+use super::Place;
 use super::local::LocalStore;
 use coordinator::Folder;
 use proto::access::{Access, Role};
@@ -49,6 +50,14 @@ impl Session {
 
     pub(super) fn local_store(&self) -> Option<&Arc<LocalStore>> {
         if let Route::Local(store) = &self.route { Some(store) } else { None }
+    }
+
+    /// What a suggested command needs to reach the same store: a flag after a space, or nothing.
+    pub fn flag(&self) -> String {
+        match &self.route {
+            Route::Local(store) => Place::Store(store.folder.path().into()).flag(),
+            Route::Remote(_, file) => Place::AccessFile(file.clone()).flag(),
+        }
     }
 
     /// Lets go of a store that this process holds, so that the next call opens it anew. Says whether it held one.

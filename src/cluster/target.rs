@@ -1,7 +1,7 @@
 //! `--store` and `--access`.
 
 use super::Session;
-use super::follow::shell_word;
+use crate::output::shell_word;
 use anyhow::{Context, bail};
 use coordinator::Folder;
 use proto::access::{Access, Role};
@@ -12,7 +12,7 @@ const STORE_VARIABLE: &str = "PHASESWEEP_STORE";
 const ACCESS_VARIABLE: &str = "PHASESWEEP_ACCESS";
 
 /// The store of a command that is always local.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct StoreOption {
     /// A store on this machine [default: $PHASESWEEP_STORE, or phasesweep-store]
     #[arg(long, value_name = "DIR")]
@@ -24,11 +24,6 @@ impl StoreOption {
         self.store.clone().or_else(|| variable(STORE_VARIABLE)).unwrap_or(DEFAULT_STORE.into())
     }
 
-    /// The flag as the user gave it, after a space, for a command that is suggested; or nothing.
-    pub fn flag(&self) -> String {
-        self.store.iter().map(|store| format!(" --store {}", shell_word(&store.to_string_lossy()))).collect()
-    }
-
     /// Its folder, which is created if there is none.
     pub fn create(&self) -> anyhow::Result<Folder> {
         create(&self.path())
@@ -36,7 +31,7 @@ impl StoreOption {
 }
 
 /// A store on this machine, or a coordinator anywhere.
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Default)]
 pub struct Target {
     #[command(flatten)]
     local: StoreOption,
@@ -45,9 +40,21 @@ pub struct Target {
     access: Option<PathBuf>,
 }
 
+#[derive(PartialEq)]
 pub enum Place {
     Store(PathBuf),
     AccessFile(PathBuf),
+}
+
+impl Place {
+    /// What a suggested command needs to get here: a flag after a space, or nothing.
+    pub fn flag(&self) -> String {
+        match self {
+            _ if Target::default().place().is_ok_and(|usual| usual == *self) => String::new(),
+            Self::Store(path) => format!(" --store {}", shell_word(&path.to_string_lossy())),
+            Self::AccessFile(file) => format!(" --access {}", shell_word(&file.to_string_lossy())),
+        }
+    }
 }
 
 impl Target {
@@ -70,13 +77,8 @@ impl Target {
     /// Connects to a store that exists.
     pub fn connect(&self) -> anyhow::Result<Session> {
         self.open(|path| {
-            let missing = || {
-                format!(
-                    "there is no store at {}; `run` or `submit` makes one, and --store names another",
-                    path.display()
-                )
-            };
-            Folder::find(path).with_context(|| store_named(path))?.with_context(missing)
+            let (folder, path) = (Folder::find(path).with_context(|| store_named(path))?, path.display());
+            folder.with_context(|| format!("there is no store at {path}; `run` makes one, and --store names another"))
         })
     }
 

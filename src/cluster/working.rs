@@ -1,15 +1,13 @@
-//! Workers: of `worker`, and inside `run`.
+//! What every worker of this program needs.
 
+use super::Place;
 use super::local::LocalStore;
-use super::{Place, Session};
 use crate::programs::Programs;
-use anyhow::Context;
 use coordinator::Folder;
 use proto::access::{Access, AccessError, Role};
 use std::io::ErrorKind;
 use std::sync::OnceLock;
-use tokio::sync::oneshot;
-use tokio::task::JoinHandle;
+use tokio::sync::Notify;
 use tonic::Status;
 use worker::Config;
 
@@ -18,7 +16,7 @@ type FindCoordinator = Box<dyn Fn() -> Result<Access, Status> + Send + Sync>;
 /// A worker that takes any campaign and never leaves by itself.
 pub fn config(threads: usize, programs: &Programs, access: FindCoordinator) -> anyhow::Result<Config> {
     let mut child_command = vec![std::env::current_exe()?.into(), "isolated".into()];
-    child_command.extend(programs.programs.iter().flat_map(|file| ["--programs".into(), file.into()]));
+    child_command.extend(programs.arguments());
     Ok(Config { threads, access, only_campaign: None, idle_exit: None, child_command })
 }
 
@@ -50,31 +48,8 @@ pub fn finder(place: Place) -> anyhow::Result<FindCoordinator> {
     })
 }
 
-/// The threads of a `run`.
-pub struct OwnWorker {
-    stop: oneshot::Sender<()>,
-    task: JoinHandle<Result<(), String>>,
-}
-
-impl OwnWorker {
-    pub fn has_stopped(&self) -> bool {
-        self.task.is_finished()
-    }
-}
-
-impl Session {
-    /// Starts a worker in this process, for one campaign of this session's local store.
-    pub fn start_worker(&self, campaign: &str, threads: usize, programs: &Programs) -> anyhow::Result<OwnWorker> {
-        let store = self.local_store().context("only a local store has a worker of its own")?.clone();
-        let config = config(threads, programs, Box::new(move || store.access(Role::Worker)))?;
-        let (config, (stop, stopped)) = (Config { only_campaign: Some(campaign.into()), ..config }, oneshot::channel());
-        let task = self.runtime.spawn(async move { worker::work(&config, async { drop(stopped.await) }).await });
-        Ok(OwnWorker { stop, task })
-    }
-
-    /// Stops it, once it has delivered what it has finished.
-    pub fn stop_worker(&self, OwnWorker { stop, task }: OwnWorker) -> anyhow::Result<()> {
-        drop(stop);
-        self.runtime.block_on(task)?.map_err(anyhow::Error::msg)
-    }
+/// Works on this thread until `stop` is given.
+pub fn work(config: &Config, stop: &Notify) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    runtime.block_on(worker::work(config, stop.notified())).map_err(anyhow::Error::msg)
 }

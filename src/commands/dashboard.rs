@@ -20,9 +20,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // A wrong store or access file is told here, not in the browser.
     args.target.connect()?.workers()?;
-    let interrupt = std::sync::Arc::new(tokio::sync::Notify::new());
-    let signal = interrupt.clone();
-    crate::interrupt::on_signal(move || signal.notify_one())?;
+    let interrupt = crate::interrupt::notice()?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let server = Server::bind(args.port.unwrap_or(0)).await?;
         say(server.address()?)?;

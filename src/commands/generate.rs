@@ -1,28 +1,27 @@
 //! `phasesweep generate`.
 
+use crate::options::{Seed, count_within};
 use anyhow::anyhow;
 use problems::Instance;
 use problems::families::{FAMILIES, Family};
 use problems::formats::{Origin, dimacs, pla};
 use problems::params::Params;
-use problems::text::parse_count;
 use std::io;
 use std::process::ExitCode;
 
 /// Prints one random instance, as PLA or CNF, exactly as a campaign sees it
 #[derive(clap::Args)]
-#[command(after_help = families())]
+#[command(mut_arg("seed", |arg| arg.help("The campaign's seed")), after_help = families())]
 pub struct Args {
     /// The family of instances
     family: String,
     /// The parameters of the cell
     #[arg(value_name = "KEY=VALUE")]
     parameters: Vec<String>,
-    /// The campaign's seed
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
-    seed: u64,
+    #[command(flatten)]
+    seed: Seed,
     /// The number of the instance in its cell
-    #[arg(long, value_name = "I", default_value = "0", value_parser = parse_index)]
+    #[arg(long, value_name = "I", default_value = "0", value_parser = count_within(0..=u32::MAX))]
     index: u32,
 }
 
@@ -44,12 +43,8 @@ impl Args {
     fn instance(&self) -> Result<Instance, String> {
         let family = Family::named(&self.family)?;
         let cell = Params::parse(family.name, family.parameters, self.parameters.iter().map(String::as_str))?;
-        Ok(family.generator(&cell, self.seed)?.instance(self.index))
+        Ok(family.generator(&cell, self.seed.value)?.instance(self.index))
     }
-}
-
-fn parse_index(text: &str) -> Result<u32, String> {
-    parse_count(text)?.try_into().map_err(|_| format!("instances are numbered from 0 to {}", u32::MAX))
 }
 
 fn families() -> String {

@@ -1,6 +1,6 @@
 //! `phasesweep import`.
 
-use crate::cluster::follow::print_status;
+use crate::cluster::status::print_status;
 use crate::cluster::{Target, chunks_of};
 use crate::output::Output;
 use anyhow::Context;

@@ -2,16 +2,17 @@
 
 use crate::answer::rules;
 use crate::input::Input;
+use crate::options::{RunLimits, Seed};
 use crate::output::{Output, print_notes, say};
 use analysis::output::printable;
 use anyhow::{anyhow, bail};
 use problems::formats::pla::Pla;
 use problems::formats::{Format, Origin, Source};
-use problems::text::{counted, parse_count, parse_duration, quote};
+use problems::text::{counted, quote};
 use problems::{Examples, Formula, Instance};
 use serde_json::json;
 use solvers::learn::{Accuracy, Learned, Subject, learn};
-use solvers::{Limits, Spec, Stop};
+use solvers::{Spec, Stop};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -20,6 +21,10 @@ use std::time::{Duration, Instant};
 /// The teacher knows the DNF in a PLA file, or else the rows of a table or of a PLA file of type fr. The learner sees
 /// only the number of variables and the teacher's counterexamples.
 #[derive(clap::Args)]
+#[command(
+    mut_arg("file", |arg| arg.help("A PLA file or a table, also as .gz or .xz; `-` is standard input")),
+    mut_arg("cutoff", |arg| arg.value_name("QUERIES").help("Give up after this many queries"))
+)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -32,15 +37,10 @@ pub struct Args {
     /// The probability with which the error may exceed E
     #[arg(long, value_name = "D", default_value = "0.05", requires = "epsilon", value_parser = parse_share)]
     delta: f64,
-    /// The seed of the teacher's random stream
-    #[arg(long, value_name = "S", default_value = "0", value_parser = parse_count)]
-    seed: u64,
-    /// Give up after this many queries
-    #[arg(long, value_name = "QUERIES", value_parser = parse_count)]
-    cutoff: Option<u64>,
-    /// Give up after this much CPU time, such as 500ms, 10s or 2h
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    limits: RunLimits,
     #[command(flatten)]
     output: Output,
 }
@@ -59,8 +59,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Known::AtRows(examples) => Subject::Rows(examples),
     };
     let accuracy = args.epsilon.map(|epsilon| Accuracy { epsilon, delta: args.delta });
-    let (limits, started) = (Limits { cutoff: args.cutoff, timeout: args.timeout }, Instant::now());
-    let learned = learn(&args.solver, subject, accuracy, args.seed, limits)
+    let started = Instant::now();
+    let learned = learn(&args.solver, subject, accuracy, args.seed.value, args.limits.into())
         .map_err(|stop| anyhow!("{file}: {}", explain(stop, &args.solver)))?;
     if args.output.is_for_people() {
         say(describe(&learned, &origin, accuracy))?;

@@ -19,6 +19,7 @@ macro_rules! commands {
     };
 }
 
+mod assist;
 mod cancel;
 mod completions;
 mod convert;
@@ -85,6 +86,7 @@ commands! {
     Fit => fit,
     Solvers => solvers,
     Completions => completions,
+    Assist => assist,
     Isolated => isolated,
     Supervise => supervise,
 }

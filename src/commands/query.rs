@@ -34,13 +34,16 @@ pub struct Args {
 }
 
 fn list_views() -> String {
-    VIEWS.iter().fold("Views:".into(), |text, view| format!("{text}\n  {:10} {}", view.name, view.help))
+    let views: String = VIEWS.iter().map(|view| format!("  {:10} {}\n", view.name, view.help)).collect();
+    format!(
+        "Views:\n{views}\nExample: phasesweep query quickstart cells --where pos=15 --where 'vars>=40' --format csv"
+    )
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { filters, along, by, all_revisions, .. } = args;
-    let (request, mut out) =
-        (Request { view: args.view.into(), filters, along, by, all_revisions }, io::stdout().lock());
+    let request = Request { view: args.view.into(), filters, along, by, all_revisions };
+    let mut out = io::stdout().lock();
     let notes = args.target.connect()?.print_view(&args.name, &request, args.output.format, &mut out)?;
     out.flush()?;
     print_notes(&notes);

@@ -2,15 +2,17 @@
 
 use crate::answer::Shown;
 use crate::cluster::{Session, Target};
+use crate::options::count_within;
 use crate::output::Output;
 use crate::programs::Programs;
 use anyhow::Context;
 use campaign::block::Block;
-use campaign::{CellInstances, Definition, Outcome, RowId};
+use campaign::{CellInstances, Definition, Outcome, RowId, Variant};
 use problems::text::grouped;
+use problems::{Kind, Problem};
 use proto::v1::{ContentRequest, RunRequest};
 use serde_json::json;
-use solvers::{Limits, Runner, Status};
+use solvers::{Finish, Limits, Runner, Status};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ use std::sync::Arc;
 ///
 /// Exits 1 if its status or cost is not the stored one.
 #[derive(clap::Args)]
+#[command(after_help = "Example: phasesweep replay quickstart pos=15 vars=32 --instance 7")]
 pub struct Args {
     /// The campaign
     name: String,
@@ -28,10 +31,10 @@ pub struct Args {
     #[arg(long = "where", value_name = "KEY=VALUE")]
     filters: Vec<String>,
     /// The instance [default: the first]
-    #[arg(long, value_name = "I")]
+    #[arg(long, value_name = "I", value_parser = count_within(0..=u32::MAX))]
     instance: Option<u32>,
     /// The run on that instance [default: the first]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", value_parser = count_within(0..=u32::MAX))]
     run: Option<u32>,
     #[command(flatten)]
     target: Target,
@@ -47,15 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let variant = definition.variant(row);
     let (problem, identity) = instances.problem(stored.key.instance);
     let seed = variant.seed(identity, stored.key.run);
-    // A run that the clock stopped is repeated up to the same step.
-    let stopped_by_clock = stored.status == Status::Unknown && ["timeout", "stopped"].contains(&&*stored.reason);
-    let limits = match stored.status {
-        Status::Soluble | Status::Insoluble => Limits { timeout: None, ..variant.limits },
-        _ if stopped_by_clock => {
-            Limits { cutoff: Some(stored.cost), timeout: variant.limits.timeout.map(|it| 10 * it) }
-        }
-        _ => variant.limits,
-    };
+    let limits = limits_to_repeat(&stored, variant, problem);
     let finish = Runner::new(&variant.spec).run(problem, seed, limits).context("the run was cancelled")?;
 
     let matches = (finish.status, finish.cost) == (stored.status, stored.cost);
@@ -72,6 +67,25 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let revisions = format!("revision {} made it, and this program has {revision}", variant.revision);
     anyhow::ensure!(matches, "the stored run was {status} at a cost of {cost}; {revisions}");
     Ok(ExitCode::SUCCESS)
+}
+
+/// A run that the clock stopped is repeated up to the same step, and no other may be stopped by it now.
+fn limits_to_repeat(stored: &Outcome, variant: &Variant, problem: Problem) -> Limits {
+    let Limits { timeout, .. } = variant.limits;
+    // Out of time, a search for the fewest terms answers with its best formula.
+    let minimizes = problem.instance.kind() == Kind::Examples && problem.k.is_none();
+    let was_stopped = match stored.status {
+        Status::Unknown => [Finish::TIMEOUT, Finish::STOPPED].contains(&&*stored.reason),
+        Status::Soluble => minimizes && timeout.is_some_and(|timeout| stored.seconds() >= timeout.as_secs_f64()),
+        Status::Insoluble | Status::Failed => false,
+    };
+    if was_stopped {
+        Limits { cutoff: Some(stored.cost), timeout: timeout.map(|timeout| 10 * timeout) }
+    } else if stored.status.is_decided() {
+        Limits { timeout: None, ..variant.limits }
+    } else {
+        variant.limits
+    }
 }
 
 fn fetch(args: &Args, session: &Session) -> anyhow::Result<(Definition, RowId, Outcome, CellInstances)> {

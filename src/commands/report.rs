@@ -1,9 +1,10 @@
 //! `phasesweep report`.
 
 use crate::cluster::{Session, Target};
-use crate::output::say;
+use crate::output::{Output, say};
 use anyhow::Context;
 use report::{Page, Section, Source};
+use serde_json::json;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -13,24 +14,46 @@ use std::process::ExitCode;
 ///
 /// The figures follow from the campaign's shape, and each can be saved as SVG with its data as CSV.
 #[derive(clap::Args)]
+#[command(after_help = "Example: phasesweep report quickstart -o quickstart.html --files figures")]
 pub struct Args {
     /// A finished or running campaign, or a race; several share the page
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
     /// The file to write; `-` is standard output
-    #[arg(short, long, value_name = "FILE.html", default_value = "report.html")]
+    #[arg(short, long, value_name = "FILE.html", default_value = "report.html", value_parser = parse_page)]
     output: PathBuf,
+    /// Also write each figure as SVG, each table as LaTeX, and the data of both as CSV into this folder
+    #[arg(long, value_name = "DIR")]
+    files: Option<PathBuf>,
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    printing: Output,
+}
+
+/// HTML under such a name would open nowhere.
+fn parse_page(name: &str) -> Result<PathBuf, &'static str> {
+    let is_other = ["/", ".svg", ".pdf", ".png", ".csv", ".tex"].iter().any(|end| name.to_lowercase().ends_with(end));
+    if is_other {
+        Err("a report is one HTML file; `--files DIR` writes its figures and tables")
+    } else {
+        Ok(name.into())
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let page = page(&args.target.connect()?, &args.names)?;
+    let files = args.files.as_deref().map_or(Ok(Vec::new()), |folder| save_files(&page, folder))?;
     if args.output == Path::new("-") {
         io::stdout().write_all(page.html().as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    save(&page, &args.output)?;
+    let report = args.output.display().to_string();
+    if args.printing.is_for_people() {
+        [report].iter().chain(&files).try_for_each(say)?;
     } else {
-        save(&page, &args.output)?;
-        say(args.output.display())?;
+        args.printing.record(&[("report", json!(report)), ("files", json!(files))])?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -59,6 +82,19 @@ pub fn add_campaign(section: &mut Section, session: &Session, name: &str) -> any
 
 /// Writes a page, and the folders that lead to it.
 pub fn save(page: &Page, path: &Path) -> anyhow::Result<()> {
-    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, page.html()));
-    written.with_context(|| format!("cannot write the report {}", path.display()))
+    write_file(path, page.html().as_bytes())
+}
+
+/// Writes the files that a page offers, and gives their paths.
+fn save_files(page: &Page, folder: &Path) -> anyhow::Result<Vec<String>> {
+    let save = |(name, content): (String, &[u8])| {
+        let path = folder.join(name);
+        write_file(&path, content).map(|()| path.display().to_string())
+    };
+    page.files().into_iter().map(save).collect()
+}
+
+fn write_file(path: &Path, content: &[u8]) -> anyhow::Result<()> {
+    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, content));
+    written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -1,11 +1,11 @@
 //! `phasesweep submit`.
 
 use crate::cluster::estimate::{Estimate, estimate};
-use crate::cluster::follow::print_status;
+use crate::cluster::status::print_status;
 use crate::cluster::{CampaignFile, Target};
 use crate::output::{Output, say};
 use analysis::output::printable;
-use problems::text::{grouped, spoken_time};
+use problems::text::{counted, spoken_time};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -60,10 +60,12 @@ fn print_estimate(name: &str, estimate: &Estimate, output: Output) -> std::io::R
             ("cpu_seconds_is_lower_bound", json!(is_lower_bound)),
         ]);
     }
+    let [cells, first_runs, sampled] =
+        [(cells, "cell"), (first_runs, "run"), (sampled, "run")].map(|(count, noun)| counted(count as usize, noun));
     let at_least = if runs.is_none() { "at least " } else { "" };
-    say(format_args!("{}: {} cells, {at_least}{} runs", printable(name), grouped(cells), grouped(first_runs)))?;
+    say(format_args!("{}: {cells}, {at_least}{first_runs}", printable(name)))?;
     let about = if is_lower_bound { "at least" } else { "about" };
     say(cpu_seconds.map_or("no estimate: none of its runs can take place on this machine".into(), |seconds| {
-        format!("{about} {} on one thread, from a sample of {} runs", spoken_time(seconds), grouped(sampled))
+        format!("{about} {} on one thread, from a sample of {sampled}", spoken_time(seconds))
     }))
 }

@@ -31,9 +31,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.programs.install()?;
     let config = working::config(args.threads.count(), &args.programs, working::finder(args.target.place()?)?)?;
     let config = worker::Config { idle_exit: args.idle_exit, ..config };
-    let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
-    crate::interrupt::on_signal(|| drop(stop))?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(worker::work(&config, async { drop(stopped.await) })).map_err(anyhow::Error::msg)?;
+    working::work(&config, &*crate::interrupt::notice()?)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,12 +4,12 @@ mod server;
 
 pub use server::Server;
 
-use crate::cluster::{Session, Target};
+use crate::cluster::{Session, Target, status};
 use crate::commands::report::add_campaign;
-use analysis::Table;
 use axum::http::StatusCode;
 use campaign::Definition;
-use problems::Value;
+use problems::text::grouped;
+use proto::v1::State;
 use report::{Page, Section};
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
@@ -32,10 +32,24 @@ pub struct Pages {
 /// The figures of a campaign at some time.
 struct Drawn {
     section: Section,
-    /// What they were drawn from.
-    basis: (Definition, [Value; 3]),
+    basis: Basis,
     at: Instant,
     rest: Duration,
+}
+
+impl Drawn {
+    fn rest_left(&self) -> Duration {
+        self.rest.saturating_sub(self.at.elapsed())
+    }
+}
+
+/// What figures are drawn from.
+#[derive(Clone, PartialEq)]
+struct Basis {
+    definition: Definition,
+    state: State,
+    runs_done: u64,
+    runs_failed: u64,
 }
 
 struct Reply {
@@ -78,39 +92,35 @@ impl Pages {
     /// The state as it is now, over figures that are as new as their cost allows.
     fn campaign(&self, session: &Session, name: &str) -> anyhow::Result<(Vec<Section>, Option<Duration>)> {
         let mut kept = self.drawn.lock().unwrap_or_else(PoisonError::into_inner);
-        let status = session.status(Some(name))?;
-        let basis = (session.describe(name)?.definition, progress(&status));
-        let state = basis.1[0].to_string();
-        let is_good = |drawn: &Drawn| drawn.basis == basis || state == "running" && drawn.at.elapsed() < drawn.rest;
+        let status = session.status_of(name)?;
+        let (state, definition) = (status.state(), session.describe(name)?.definition);
+        let basis = Basis { definition, state, runs_done: status.runs_done, runs_failed: status.runs_failed };
+        let is_resting = |drawn: &&Drawn| !drawn.rest_left().is_zero();
+        let is_good = |drawn: &Drawn| drawn.basis == basis || state == State::Running && is_resting(&drawn);
         let drawn = match kept.remove(name).filter(is_good) {
             Some(drawn) => drawn,
             None => {
                 let (started, mut section) = (Instant::now(), Section::new(name));
                 add_campaign(&mut section, session, name)?;
                 // Campaigns that are watched at the same time share the 1%.
-                let watched = 1 + kept.values().filter(|other| other.at.elapsed() < other.rest).count() as u32;
+                let watched = 1 + kept.values().filter(is_resting).count() as u32;
                 Drawn { section, basis: basis.clone(), at: Instant::now(), rest: started.elapsed() * REST * watched }
             }
         };
         let mut head = Section::default();
-        head.status(&status);
+        head.status(&status::table(&[status]));
         if drawn.basis != basis {
-            let runs = problems::text::grouped(drawn.basis.1[1].count().unwrap_or(0));
+            let runs = grouped(drawn.basis.runs_done);
             head.text(format!(
                 "The figures show the first {runs} runs. They are drawn only now and then, to spare the sweep."
             ));
         }
-        let reload = drawn.rest.saturating_sub(drawn.at.elapsed()).clamp(FIGURES_RELOAD, LONGEST_RELOAD);
+        let reload = drawn.rest_left().clamp(FIGURES_RELOAD, LONGEST_RELOAD);
         let sections = vec![head, drawn.section.clone()];
         if kept.len() == MOST_KEPT {
             kept.clear();
         }
         kept.insert(name.into(), drawn);
-        Ok((sections, ["running", "paused"].contains(&state.as_str()).then_some(reload)))
+        Ok((sections, (!state.has_ended()).then_some(reload)))
     }
-}
-
-fn progress(status: &Table) -> [Value; 3] {
-    let value = |column| status.rows.first().map(|row| status.get(row, column).clone()).unwrap_or_default();
-    ["state", "runs_done", "runs_failed"].map(value)
 }

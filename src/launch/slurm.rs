@@ -1,6 +1,7 @@
 //! A Slurm job array of workers.
 
 use super::{Launch, absolute, shell_line};
+use crate::options::count_within;
 use crate::output::say;
 use anyhow::ensure;
 use serde_json::json;
@@ -16,7 +17,7 @@ use std::path::Path;
 )]
 pub struct Args {
     /// The workers in the array
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_within(1..=u32::MAX))]
     workers: u32,
     #[command(flatten)]
     launch: Launch,

@@ -39,3 +39,13 @@ fn every_relative_link_leads_to_a_file() {
         }
     }
 }
+
+/// A command without a doc comment would show that of one of its option groups.
+#[test]
+fn every_command_says_what_it_does() {
+    let help = Lab::new().ok("--help");
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let verbs: Vec<_> =
+        commands.filter(|line| !line.starts_with("   ")).map(|line| line.split_whitespace().nth(1).unwrap()).collect();
+    assert!(verbs.len() > 30 && verbs.iter().all(|verb| verb.ends_with('s') || *verb == "Print"), "{verbs:?}");
+}

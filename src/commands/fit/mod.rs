@@ -19,6 +19,7 @@ use std::process::ExitCode;
 /// Below this, taking whole numbers for continuous ones distorts the fit.
 const SMALL_COUNT: f64 = 100.0;
 
+/// Fits a power law to the tail of any numbers, and says whether that tail is heavy
 #[derive(clap::Args)]
 pub struct Args {
     /// Numbers, one a line or as a column of CSV or ARFF; `-` is standard input

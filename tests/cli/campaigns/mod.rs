@@ -4,7 +4,7 @@ mod reading;
 mod running;
 mod store;
 
-use crate::support::{Lab, eventually};
+use crate::support::{Lab, assert_mentions, eventually};
 use serde_json::Value;
 
 /// A campaign with screening, an adaptive search and a randomized solver; its grid grows with `size`.
@@ -60,6 +60,27 @@ impl Lab {
     pub fn undisturbed(&self, file: &str, name: &str) -> Vec<String> {
         self.ok(&format!("run {file} --store undisturbed"));
         self.runs(&format!("{name} --store undisturbed"))
+    }
+
+    /// Writes `c.toml` and `programs.toml`: nine runs, of which one kills the process that starts it.
+    pub fn write_deadly_campaign(&self) {
+        self.write("programs.toml", "[deadly]\ncommand = 'sh deadly.sh {file}'");
+        // The script's parent is the supervisor, whose parent is the worker.
+        let kill = "kill -9 $(cut -d' ' -f4 /proc/$PPID/stat)";
+        self.write("deadly.sh", format!("grep -q '^p cnf 1 4' \"$1\" && {kill}; echo 's UNSATISFIABLE'; exit 20"));
+        (1..=9)
+            .for_each(|n| self.write(&format!("{n}.cnf"), format!("p cnf 1 {}\n-1 0\n{}", n + 1, "1 0\n".repeat(n))));
+        self.write(
+            "c.toml",
+            "problem = { family = 'files', paths = '*.cnf' }\nsolver = { name = 'external:program=deadly' }",
+        );
+    }
+
+    #[track_caller]
+    pub fn assert_only_the_deadly_run_failed(&self) {
+        let failed = self.rows("query c runs --where status!=insoluble");
+        assert_eq!((failed.len(), &failed[0]["file"]), (1, &"3.cnf".into()));
+        assert_mentions(failed[0]["reason"].as_str().unwrap(), &["crashed its process 3 times"]);
     }
 
     /// The status of a campaign, as soon as it has one that `is_awaited`.

@@ -1,7 +1,8 @@
 //! The commands that read a store or a campaign file.
 
 use super::{mixed, quick};
-use crate::support::{Lab, Running, assert_mentions};
+use crate::support::{Lab, PROGRAM, Running, assert_mentions};
+use std::process::{Command, Stdio};
 
 #[test]
 fn reading_never_creates_a_store_and_a_flag_beats_a_variable() {
@@ -49,6 +50,31 @@ fn replay_and_generate_give_back_the_very_run() {
     assert_eq!(lab.run(&solve).exits(10).json()["cubes"], replayed["cubes"]);
     assert_mentions(&lab.fails("replay c vars=22"), &["rows meet the conditions", "--where solver="]);
     assert_mentions(&lab.fails(&format!("replay c {cell} --instance 9999")), &["no stored run"]);
+}
+
+#[test]
+fn replay_ends_a_minimizing_run_at_the_step_where_its_time_ran_out() {
+    let lab = Lab::new();
+    lab.write("noise.pla", lab.ok("generate dnf pos=150 neg=150 vars=24"));
+    let solver = "name = 'regrow', timeout = '100ms', cutoff = 'none'";
+    lab.write("c.toml", format!("problem = {{ family = 'files', paths = 'noise.pla' }}\nsolver = {{ {solver} }}"));
+    lab.ok("run c.toml");
+    let replayed = lab.run("replay c --instance 0e0 --format json").exits(0).json();
+    assert_eq!((&replayed["status"], &replayed["terms"]), (&"soluble".into(), &lab.rows("query c runs")[0]["terms"]));
+}
+
+#[test]
+#[ignore = "needs `script` from util-linux"]
+fn a_table_fits_the_terminal_of_the_client_and_not_that_of_the_coordinator() {
+    let lab = Lab::new();
+    lab.write("c.toml", mixed("c", 1));
+    lab.ok("run c.toml");
+    let _coordinator = lab.coordinator("");
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", &format!("stty cols 70; '{PROGRAM}' query c 2>/dev/null"), "/dev/null"]);
+    terminal.current_dir(lab.path("")).stdin(Stdio::null());
+    let table = Running::new(&mut terminal).wait().exits(0).stdout;
+    assert!(table.contains("cost_mean") && table.lines().all(|line| line.len() <= 70), "{table}");
 }
 
 #[test]

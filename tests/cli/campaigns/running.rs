@@ -51,6 +51,25 @@ fn ten_kills_at_random_moments_lose_nothing_that_status_has_shown() {
 }
 
 #[test]
+fn after_a_run_has_killed_the_program_the_same_command_fails_that_run_alone() {
+    let lab = Lab::new();
+    lab.write_deadly_campaign();
+    let command = "run c.toml --programs programs.toml --threads 1";
+    assert_eq!(lab.run(command).code, None);
+    assert_mentions(&lab.fails(command), &["is started again", "1 run failed"]);
+    lab.assert_only_the_deadly_run_failed();
+}
+
+#[test]
+fn suggested_commands_reach_the_store_of_the_run_whatever_the_variables_say() {
+    let lab = Lab::new();
+    lab.write("c.toml", quick("c", 1));
+    assert!(!lab.ok("run c.toml").contains("--store"));
+    let summary = Running::new(lab.command("run c.toml").env("PHASESWEEP_ACCESS", "client.access")).wait().exits(0);
+    assert_mentions(&summary.stdout, &["phasesweep query c --store phasesweep-store"]);
+}
+
+#[test]
 fn a_second_terminal_reads_a_running_campaign_and_ctrl_c_keeps_its_runs() {
     let lab = Lab::new();
     lab.write("c.toml", quick("c", 1_000_000_000));

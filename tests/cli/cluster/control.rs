@@ -89,7 +89,10 @@ fn status_says_what_the_workers_lack_and_retry_runs_failed_runs_again() {
     assert_mentions(&lab.fails("run c.toml"), &["unknown program `mine`"]);
 
     let _able = lab.worker("--programs programs.toml");
-    assert_mentions(&lab.fails("wait c"), &["3 runs failed", "phasesweep retry c"]);
+    assert_mentions(
+        &lab.fails(&format!("wait c {CLIENT}")),
+        &["3 runs failed", &format!("phasesweep retry c {CLIENT}")],
+    );
     lab.write("mended", "");
     lab.ok("retry c");
     lab.ok("wait c");

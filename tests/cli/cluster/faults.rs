@@ -2,7 +2,7 @@
 
 use super::{CLIENT, WORKER};
 use crate::campaigns::{assert_same_runs, endless, mixed, quick, runs_done};
-use crate::support::{Lab, PROGRAM, Running, assert_mentions, eventually};
+use crate::support::{Lab, PROGRAM, Running, eventually};
 use problems::rng::Rng;
 use rustix::process::Signal;
 use std::process::{Command, Stdio};
@@ -112,15 +112,7 @@ fn sigterm_makes_a_worker_deliver_and_return_its_runs_and_blames_none() {
 #[test]
 fn a_run_that_kills_its_workers_fails_alone() {
     let lab = Lab::new();
-    lab.write("programs.toml", "[deadly]\ncommand = 'sh deadly.sh {file}'");
-    // The script's parent is the supervisor, whose parent is the worker.
-    let kill = "kill -9 $(cut -d' ' -f4 /proc/$PPID/stat)";
-    lab.write("deadly.sh", format!("grep -q '^p cnf 1 4' \"$1\" && {kill}; echo 's UNSATISFIABLE'; exit 20"));
-    (1..=9).for_each(|n| lab.write(&format!("{n}.cnf"), format!("p cnf 1 {}\n-1 0\n{}", n + 1, "1 0\n".repeat(n))));
-    lab.write(
-        "c.toml",
-        "problem = { family = 'files', paths = '*.cnf' }\nsolver = { name = 'external:program=deadly' }",
-    );
+    lab.write_deadly_campaign();
     let _coordinator = lab.coordinator("");
     lab.ok("submit c.toml");
     for _ in 0..2 {
@@ -128,9 +120,7 @@ fn a_run_that_kills_its_workers_fails_alone() {
     }
     let _survivor = lab.worker("--programs programs.toml");
     lab.fails("wait c");
-    let failed = lab.rows("query c runs --where status!=insoluble");
-    assert_eq!((failed.len(), &failed[0]["file"]), (1, &"3.cnf".into()));
-    assert_mentions(failed[0]["reason"].as_str().unwrap(), &["crashed its process 3 times"]);
+    lab.assert_only_the_deadly_run_failed();
     assert_eq!(lab.rows("workers").len(), 1);
 }
 

@@ -70,6 +70,22 @@ fn a_figure_comes_with_the_numbers_that_query_prints() {
 }
 
 #[test]
+fn files_holds_all_that_the_page_offers_and_no_name_twice() {
+    let (lab, (name, body, _)) = (Lab::new(), SHAPES[2]);
+    run(&lab, name, body);
+    let written = lab.run("report noise noise --files paper --format json").exits(0).json();
+    let (page, files) = (lab.read("report.html"), written["files"].as_array().unwrap());
+    let offered = between(&page, ";base64,", "\"");
+    assert_eq!([files.len(), std::fs::read_dir(lab.path("paper")).unwrap().count()], [offered.len(); 2]);
+    for (file, encoded) in files.iter().zip(offered) {
+        assert_eq!(lab.read(file.as_str().unwrap()).as_bytes(), BASE64_STANDARD.decode(encoded).unwrap());
+    }
+    assert_mentions(&lab.read("paper/noise-cactus-plot-2.svg"), &["virtual best"]);
+    assert_mentions(&lab.read("paper/noise-comparison.tex"), &[r"\toprule", "virtual best"]);
+    assert_mentions(&lab.run("report noise -o figure.svg").exits(2).stderr, &["--files DIR"]);
+}
+
+#[test]
 fn a_grid_of_16384_cells_makes_a_small_page_with_all_its_data() {
     let (lab, axis) = (Lab::new(), "{ from = 1, to = 128 }");
     run(

@@ -5,6 +5,7 @@ use crate::cluster::CLIENT;
 use crate::support::{Lab, assert_mentions, eventually};
 use rustix::process::Signal;
 use serde_json::Value;
+use std::fs;
 
 /// `soluble.pla` has three terms. `insoluble.pla` has not, which takes `partition` very long to find out.
 fn lab_with_instances() -> Lab {
@@ -33,7 +34,7 @@ fn a_local_race_stores_nothing_and_solve_repeats_its_winner() {
         let won = lab.run(&format!("race {problem} {portfolio} --seed 5 --format json")).exits(10).json();
         assert_solve_repeats(&lab, problem, &won);
     }
-    lab.run("race insoluble.pla -k 3 --threads 3").exits(20);
+    assert_mentions(&lab.run("race insoluble.pla -k 3 --threads 3 --name kept").exits(20).stderr, &["not stored"]);
     assert_mentions(&lab.fails("race insoluble.pla -k 3 --solver walksat"), &["--timeout"]);
     let undecided = lab.run("race insoluble.pla -k 3 --solver walksat --timeout 50ms --format json").exits(0).json();
     assert_eq!((&undecided["reason"], &undecided["winner"]), (&"timeout".into(), &Value::Null));
@@ -77,6 +78,26 @@ fn a_race_parks_sweeps_and_leaves_their_rows_unchanged() {
     lab.ok("submit endless.toml");
     lab.await_busy_threads(1);
     lab.run(&format!("race f.cnf {CLIENT}")).exits(10);
+}
+
+#[test]
+fn a_race_suspends_an_outside_program_and_lets_it_go_on() {
+    let lab = lab_with_instances();
+    lab.write("programs.toml", "[gated]\ncommand = 'sh gated.sh {file}'");
+    lab.write("gated.sh", "echo $$ >new; mv new pid; until test -e go; do :; done; exit 20");
+    let problem = "family = 'sat', vars = 5, ratio = 30, instances = 1";
+    lab.write("c.toml", format!("problem = {{ {problem} }}\nsolver = {{ name = 'external:program=gated' }}"));
+    let _cluster = (lab.coordinator(""), lab.worker("--programs programs.toml"));
+    lab.ok("submit c.toml");
+    let pid = eventually("the program has started", || fs::read_to_string(lab.path("pid")).ok());
+
+    let race = lab.start(&format!("race insoluble.pla -k 9 --solver partition {CLIENT}"));
+    let status = || fs::read_to_string(format!("/proc/{}/status", pid.trim())).unwrap();
+    eventually("the program is suspended", || status().contains("T (stopped)").then_some(()));
+    lab.write("go", "");
+    race.signal(Signal::INT);
+    lab.ok("wait c");
+    assert_eq!(lab.rows("query c runs")[0]["status"], "insoluble");
 }
 
 #[test]
