@@ -71,7 +71,7 @@ fn a_table_fits_the_terminal_of_the_client_and_not_that_of_the_coordinator() {
     lab.ok("run c.toml");
     let _coordinator = lab.coordinator("");
     let mut terminal = Command::new("script");
-    terminal.args(["-qec", &format!("stty cols 70; '{PROGRAM}' query c 2>/dev/null"), "/dev/null"]);
+    terminal.args(["-qec", &format!("stty rows 24 cols 70; '{PROGRAM}' query c 2>/dev/null"), "/dev/null"]);
     terminal.current_dir(lab.path("")).stdin(Stdio::null());
     let table = Running::new(&mut terminal).wait().exits(0).stdout;
     assert!(table.contains("cost_mean") && table.lines().all(|line| line.len() <= 70), "{table}");
