@@ -1,21 +1,30 @@
 //! A table for a paper: a `tabular` with the rules of the booktabs package.
 
-use crate::listing::Listing;
+use crate::listing::{Column, Listing};
 
 pub fn tabular(listing: &Listing) -> String {
     let alignment: String = listing.columns.iter().map(|column| if column.is_numeric { 'r' } else { 'l' }).collect();
     let header: Vec<_> = listing.columns.iter().map(|column| escaped(&column.name)).collect();
     let mut text = format!("\\begin{{tabular}}{{{alignment}}}\n\\toprule\n{}\\midrule\n", line(&header));
     for row in &listing.rows {
-        let cells = row.iter().zip(&listing.columns);
-        let cells = cells.map(|(cell, column)| if column.is_numeric { numbers(cell) } else { escaped(cell) });
-        text += &line(&cells.collect::<Vec<_>>());
+        text += &line(&row.iter().zip(&listing.columns).map(|(text, column)| cell(text, column)).collect::<Vec<_>>());
     }
     text + "\\bottomrule\n\\end{tabular}\n"
 }
 
 fn line(cells: &[String]) -> String {
     format!("{} \\\\\n", cells.join(" & "))
+}
+
+fn cell(text: &str, column: &Column) -> String {
+    if column.is_numeric {
+        numbers(text)
+    } else if column.is_prose() {
+        let part = |(part, is_code)| if is_code { format!(r"\texttt{{{}}}", escaped(part)) } else { escaped(part) };
+        text.split('`').zip([false, true].into_iter().cycle()).map(part).collect()
+    } else {
+        escaped(text)
+    }
 }
 
 /// A cell of numbers and the words between them, with true minus signs and powers of ten.
@@ -59,13 +68,13 @@ mod tests {
 
     #[test]
     fn numbers_are_set_as_mathematics_and_text_stays_text() {
-        let mut table = Table::new(["file", "cost_mean", "cost_is_lower_bound", "seconds"]);
-        table.rows.push(vec![r"[a]\input{5%}".into(), 1234.into(), true.into(), 3e-7.into()]);
-        let expected = r"\begin{tabular}{lrr}
+        let mut table = Table::new(["file", "cost_mean", "cost_is_lower_bound", "seconds", "reason"]);
+        table.rows.push(vec![r"[a]\input{5%}".into(), 1234.into(), true.into(), 3e-7.into(), "no `k`".into()]);
+        let expected = r"\begin{tabular}{lrrl}
 \toprule
-file & cost\_mean & seconds \\
+file & cost\_mean & seconds & reason \\
 \midrule
-{[}a]\textbackslash{}input\{5\%\} & $\geq 1{,}234$ & $3.00 \cdot 10^{-7}$ \\
+{[}a]\textbackslash{}input\{5\%\} & $\geq 1{,}234$ & $3.00 \cdot 10^{-7}$ & no \texttt{k} \\
 \bottomrule
 \end{tabular}
 ";

@@ -45,7 +45,7 @@ fn facets<'a>(section: &mut Section, rows: &Rows<'a>, axis: &str, most: usize) -
     spread(parts, most).into_iter().map(thin).collect()
 }
 
-fn titled(title: &str, label: &str) -> String {
+pub fn titled(title: &str, label: &str) -> String {
     if label.is_empty() { title.into() } else { format!("{title} ({label})") }
 }
 

@@ -116,8 +116,7 @@ impl Draft<'_> {
         columns.extend((happened(&"unknown") || !cells.has("p_soluble")).then_some("success_rate"));
         columns.extend(["cost_mean", "cost_median", "seconds_mean"].into_iter().chain(cells.measures()));
         self.section.heading("Cells");
-        let title = Some(cells.common()).filter(|common| !common.is_empty()).unwrap_or("All cells".into());
-        self.section.table(&title, &cells.project(&columns));
+        self.section.table(&figures::titled("All cells", &cells.common()), &cells.project(&columns));
     }
 
     fn record(&mut self) {
