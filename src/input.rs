@@ -1,7 +1,7 @@
 //! The `FILE` argument of commands that read an instance.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use problems::formats::{self, Conflicts, Loaded, ReadOptions};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use problems::formats::{self, Conflicts, Decimal, Loaded, ReadOptions};
 use std::path::PathBuf;
 
 const HEADING: &str = "Reading the file";
@@ -50,16 +50,25 @@ pub struct Layout {
     /// What separates the cells: one character, `tab` or `space` [default: judged by the content]
     #[arg(long, value_name = "CHARACTER", help_heading = HEADING)]
     delimiter: Option<String>,
+    /// The decimal mark, where `1,200` or `1.200` leaves it open [default: judged by the other numbers]
+    #[arg(long, value_name = "MARK", ignore_case = true, value_parser = decimal_parser(), help_heading = HEADING)]
+    decimal: Option<Decimal>,
 }
 
 fn conflicts_parser() -> impl TypedValueParser<Value = Conflicts> {
     PossibleValuesParser::new(["error", "majority", "drop", "keep"]).try_map(|name| name.parse::<Conflicts>())
 }
 
+fn decimal_parser() -> impl TypedValueParser<Value = Decimal> {
+    let marks = [PossibleValue::new("point").alias("."), PossibleValue::new("comma").alias(",")];
+    let is_point = |mark: &str| mark == "." || mark.eq_ignore_ascii_case("point");
+    PossibleValuesParser::new(marks).map(move |mark| if is_point(&mark) { Decimal::Point } else { Decimal::Comma })
+}
+
 impl Layout {
     pub fn options(&self) -> ReadOptions {
         let (header, no_header, delimiter) = (self.header, self.no_header, self.delimiter.clone());
-        ReadOptions { header, no_header, delimiter, ..ReadOptions::default() }
+        ReadOptions { header, no_header, delimiter, decimal: self.decimal, ..ReadOptions::default() }
     }
 }
 

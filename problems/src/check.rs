@@ -27,17 +27,12 @@ pub fn check_formula(examples: &Examples, k: Option<usize>, formula: &Formula) -
     if let Some(k) = k.filter(|&k| formula.terms.len() > k) {
         return Err(format!("the formula has {} terms where {k} are allowed", formula.terms.len()));
     }
-    let holds = |example: &[u64]| {
-        let mut terms = formula.terms.iter();
-        terms.any(|term| (0..words).all(|word| (example[word] ^ term.values[word]) & term.care[word] == 0))
-    };
+    let holds = |example: &[u64]| formula.terms.iter().any(|term| coverage::holds(term, example));
     let first_where = |class: &BitMatrix, verdict: bool| {
         if formula.terms.len() <= coverage::FEW {
             return class.iter().position(|example| holds(example) == verdict);
         }
-        let mut covered = vec![false; class.rows()];
-        coverage::for_each_match(formula, class, |_, row| covered[row] = true);
-        covered.iter().position(|&covered| covered == verdict)
+        coverage::covered(formula, class).iter().position(|&covered| covered == verdict)
     };
     if let Some(missed) = first_where(&examples.positives, false) {
         return Err(format!("the formula misses positive example {}", missed + 1));

@@ -1,31 +1,46 @@
 //! Which terms cover which examples, without trying every pair. No solver uses it, so that the checker may.
 
-use crate::Formula;
 use crate::bits::{self, BitMatrix};
+use crate::{Formula, Term};
 
 /// Up to this many terms or examples, every pair is tried. So many of each also decide where to split.
 pub(crate) const FEW: usize = 32;
 
 /// Calls `visit` once for each term and each row of `examples` that it covers, with their indexes.
 pub(crate) fn for_each_match(formula: &Formula, examples: &BitMatrix, mut visit: impl FnMut(usize, usize)) {
+    for_each_row(formula, examples, |row, terms| {
+        let covering = terms.iter().filter(|&&term| holds(&formula.terms[term], examples.row(row)));
+        covering.for_each(|&term| visit(term, row));
+    });
+}
+
+/// For each row of `examples`, whether some term covers it.
+pub(crate) fn covered(formula: &Formula, examples: &BitMatrix) -> Vec<bool> {
+    let mut covered = vec![false; examples.rows()];
+    for_each_row(formula, examples, |row, terms| {
+        covered[row] = terms.iter().any(|&term| holds(&formula.terms[term], examples.row(row)));
+    });
+    covered
+}
+
+/// Whether `term` covers `example`, in other words than those of [`Term::covers`].
+#[inline]
+pub(crate) fn holds(term: &Term, example: &[u64]) -> bool {
+    (0..example.len()).all(|word| (example[word] ^ term.values[word]) & term.care[word] == 0)
+}
+
+/// Calls `visit` once for each row, with the terms that may cover it.
+fn for_each_row(formula: &Formula, examples: &BitMatrix, mut visit: impl FnMut(usize, &[usize])) {
     let mut open = vec![(Vec::from_iter(0..formula.terms.len()), Vec::from_iter(0..examples.rows()))];
     while let Some((terms, rows)) = open.pop() {
-        if let Some(var) = best_split(formula, &terms, examples, &rows) {
-            let (set, unset) = rows.iter().partition(|&&row| bits::get(examples.row(row), var));
-            let allowing =
-                |value: bool| terms.iter().copied().filter(|&it| formula.terms[it].get(var) != Some(!value)).collect();
-            open.extend([(allowing(true), set), (allowing(false), unset)]);
+        let Some(var) = best_split(formula, &terms, examples, &rows) else {
+            rows.into_iter().for_each(|row| visit(row, &terms));
             continue;
-        }
-        for &row in &rows {
-            let example = examples.row(row);
-            for &index in &terms {
-                let term = &formula.terms[index];
-                if (0..example.len()).all(|word| (example[word] ^ term.values[word]) & term.care[word] == 0) {
-                    visit(index, row);
-                }
-            }
-        }
+        };
+        let (set, unset) = rows.iter().partition(|&&row| bits::get(examples.row(row), var));
+        let allowing =
+            |value: bool| terms.iter().copied().filter(|&it| formula.terms[it].get(var) != Some(!value)).collect();
+        open.extend([(allowing(true), set), (allowing(false), unset)]);
     }
 }
 
@@ -47,7 +62,6 @@ fn best_split(formula: &Formula, terms: &[usize], examples: &BitMatrix, rows: &[
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Term;
     use crate::rng::Rng;
 
     #[test]

@@ -25,6 +25,7 @@ pub mod params;
 pub mod reductions;
 pub mod rng;
 pub mod rules;
+pub mod run_times;
 pub mod table;
 pub mod text;
 mod value;

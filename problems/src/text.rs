@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-/// Reads `1000000`, `1_000_000` or `1e6`.
+/// Reads `1000000`, `1_000_000` or `1e6`, but not `1.000`, which is a thousand in much of the world.
 pub fn parse_count(text: &str) -> Result<u64, String> {
     let digits = text.trim().replace('_', "");
-    let exact = |number: &f64| number.fract() == 0.0 && (0.0..=1e18).contains(number);
+    let exact = |number: &f64| number.fract() == 0.0 && (0.0..=1e18).contains(number) && !digits.ends_with(".000");
     let count = digits.parse().ok().or_else(|| digits.parse().ok().filter(exact).map(|number: f64| number as u64));
     count.ok_or_else(|| format!("{} is no count; write a whole number such as 5000, 1e6 or 1_000_000", quote(text)))
 }
@@ -17,11 +17,23 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         .map_err(|_| format!("{} is no duration; write a number and a unit, such as 500ms, 10s or 2h", quote(text)))
 }
 
-/// A user's text in backticks, shortened and without control characters, for a message.
+/// A user's text in backticks, for a message: shortened, without control characters, and with unseen ones spelled out.
 pub fn quote(text: &str) -> String {
     const LONGEST: usize = 80;
-    let shown: String = text.chars().take(LONGEST).map(|char| if char.is_control() { ' ' } else { char }).collect();
+    let mut shown = String::new();
+    for char in text.chars().take(LONGEST) {
+        match char {
+            _ if char.is_control() => shown.push(' '),
+            _ if is_unseen(char) => shown.extend(char.escape_unicode()),
+            _ => shown.push(char),
+        }
+    }
     format!("`{shown}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
+}
+
+/// Whether `char` looks like a plain space or like nothing, as those do that come along with pasted text.
+pub fn is_unseen(char: char) -> bool {
+    !char.is_ascii() && char.is_whitespace() || ['\u{200b}', '\u{feff}'].contains(&char)
 }
 
 /// Says that `given` is no known `what`, and names the nearest choice or else lists them.
@@ -72,9 +84,14 @@ mod tests {
         for text in ["1000000", "1_000_000", "1e6", " 1E6 "] {
             assert_eq!(parse_count(text), Ok(1_000_000));
         }
-        assert!(["-1", "1.5", "", "1e30", "nan"].iter().all(|text| parse_count(text).is_err()));
+        assert!(["-1", "1.5", "1.000", "", "1e30", "nan"].iter().all(|text| parse_count(text).is_err()));
         assert_eq!(parse_duration("5M"), Ok(Duration::from_secs(300)));
         assert!(parse_duration("30").is_err());
+    }
+
+    #[test]
+    fn a_quotation_shows_what_cannot_be_seen() {
+        assert_eq!(quote("1\u{a0}2 é\n"), "`1\\u{a0}2 é `");
     }
 
     #[test]

@@ -17,6 +17,25 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
+    pub fn new(vars: usize) -> Self {
+        Self { bits: BitMatrix::zeros(0, vars), classes: Vec::new(), lines: Vec::new() }
+    }
+
+    pub fn push(&mut self, example: &[u64], class: bool, line: u32) {
+        self.bits.push(example);
+        self.classes.push(class);
+        self.lines.push(line);
+    }
+
+    /// The rows that are not `marked`.
+    pub fn without(&self, marked: &[bool]) -> Self {
+        let mut kept = Self::new(self.bits.columns());
+        for row in (0..marked.len()).filter(|&row| !marked[row]) {
+            kept.push(self.bits.row(row), self.classes[row], self.lines[row]);
+        }
+        kept
+    }
+
     /// The examples that are left once contradictions are dealt with.
     pub fn load(
         &self,

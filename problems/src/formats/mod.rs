@@ -9,7 +9,7 @@ pub mod pla;
 mod source;
 
 pub(crate) use conflicts::Rows;
-pub use options::{Conflicts, ReadOptions};
+pub use options::{Conflicts, Decimal, ReadOptions};
 pub(crate) use origin::in_order;
 pub use origin::{Attribute, Encoding, Origin};
 pub use source::{Format, MOST_BYTES, Source};

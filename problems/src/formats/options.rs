@@ -34,6 +34,9 @@ pub struct ReadOptions {
     /// What separates the cells: one character, `tab` or `space`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delimiter: Option<String>,
+    /// The decimal mark of the numbers; by default the one that they show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<Decimal>,
     /// Reads the UCI king-rook-king table as the thesis does, with the wins in this many moves as positives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chess: Option<u8>,
@@ -47,7 +50,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// Every key.
-    pub const KEYS: [&str; 11] = [
+    pub const KEYS: [&str; 12] = [
         "target",
         "positive",
         "ignore",
@@ -56,6 +59,7 @@ impl ReadOptions {
         "header",
         "no_header",
         "delimiter",
+        "decimal",
         "chess",
         "output",
         "conflicts",
@@ -90,6 +94,18 @@ impl FromStr for Conflicts {
     }
 }
 
+/// The mark before a number's fraction. The other one may group its thousands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Decimal {
+    /// As in `1,234.5`.
+    #[serde(alias = ".")]
+    Point,
+    /// As in `1.234,5`.
+    #[serde(alias = ",")]
+    Comma,
+}
+
 /// Takes `3` and `true` as well as `"3"` and `"true"`.
 fn word<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     match Value::deserialize(from)? {
@@ -115,7 +131,7 @@ mod tests {
     fn every_key_is_listed_and_numbers_may_stand_for_words() {
         let all = serde_json::json!({
             "target": 1, "positive": true, "ignore": "id", "categorical": [2, "b"], "numeric": 3, "header": true,
-            "no_header": true, "delimiter": ";", "chess": 5, "output": 2, "conflicts": "drop",
+            "no_header": true, "delimiter": ";", "decimal": "comma", "chess": 5, "output": 2, "conflicts": "drop",
         });
         let options: ReadOptions = serde_json::from_value(all).unwrap();
         assert_eq!(options.given(), ReadOptions::KEYS);

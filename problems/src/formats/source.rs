@@ -9,6 +9,7 @@ use std::path::Path;
 
 /// The most bytes of text in a file, after decompression.
 pub const MOST_BYTES: u64 = 2 << 30;
+const DOS_END_OF_FILE: u8 = 0x1a;
 
 /// The content of a file, decompressed and decoded.
 #[derive(Debug)]
@@ -61,6 +62,7 @@ impl Source {
         if bytes.iter().take(1024).any(|&byte| byte == 0) {
             return Err(ReadError::new(name, "it is not text; unpack it, or save it as CSV in UTF-8"));
         }
+        bytes.pop_if(|last| *last == DOS_END_OF_FILE);
         if memchr::memchr(b'\n', &bytes).is_none() {
             bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
         }
@@ -71,7 +73,8 @@ impl Source {
     pub fn text(&self) -> Result<&str, ReadError> {
         str::from_utf8(&self.bytes).map_err(|error| {
             let line = 1 + memchr::memchr_iter(b'\n', &self.bytes[..error.valid_up_to()]).count();
-            ReadError::at(&self.name, line, "the text is not in the UTF-8 encoding; save the file as UTF-8")
+            let remedy = "save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")";
+            ReadError::at(&self.name, line, format!("the text is not in the UTF-8 encoding; {remedy}"))
         })
     }
 

@@ -4,7 +4,7 @@ use super::{Condition, Model, RuleSet, Test};
 use crate::Instance;
 use crate::formats::pla::Pla;
 use crate::formats::{Format, ReadError, ReadOptions, Source, position};
-use crate::table::{MISSING, Table, categories, chess, same_class};
+use crate::table::{Table, categories, chess, labels, same_class};
 use crate::text::{counted, listed, quote, unknown};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
@@ -152,7 +152,8 @@ fn codes_in_use(codes: &[u32]) -> impl Iterator<Item = usize> {
 fn agreement(table: &Table, rules: &RuleSet, met: &[Option<usize>]) -> Option<String> {
     let (values, codes) = categories(table.columns.iter().find(|column| column.name == rules.target)?);
     let is_positive: Vec<bool> = values.iter().map(|value| same_class(value, &rules.positive)).collect();
-    let labelled = || codes.iter().zip(met).filter(|&(&code, _)| values[code as usize] != MISSING);
+    let labels = labels(&values);
+    let labelled = || codes.iter().zip(met).filter(|&(&code, _)| labels[code as usize].is_some());
     let errors = labelled().filter(|&(&code, met)| is_positive[code as usize] != met.is_some()).count();
     let (errors, rows) = (counted(errors, "error"), counted(labelled().count(), "row"));
     Some(format!("{errors} in {rows}, judged by column {}", quote(&rules.target)))

@@ -1,7 +1,7 @@
 //! Weka's attribute-relation file format, dense or sparse.
 
 use super::{Column, Declared, MOST_COLUMNS, Table};
-use crate::formats::ReadError;
+use crate::formats::{MOST_BYTES, ReadError};
 use crate::text::{counted, quote, unknown};
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
@@ -31,12 +31,24 @@ pub(super) fn read(file: &str, text: &str) -> Result<Table, ReadError> {
         _ => FxHashSet::default(),
     };
     let allowed: Vec<FxHashSet<String>> = columns.iter().map(listed).collect();
-    let mut table = Table { file: file.into(), columns, lines: Vec::new(), has_header: true, notes: Vec::new() };
+    let mut table = Table::new(file, columns);
+    refuse_long_expansion(&table, lines.clone().filter(|(line, _)| line.starts_with('{')).count())?;
     for (line, number) in lines.filter(|(line, _)| !line.trim_matches([',', ' ']).is_empty()) {
         append_row(line, &mut table.columns, &allowed).map_err(|why| ReadError::at(file, number as usize, why))?;
         table.lines.push(number);
     }
     Ok(table)
+}
+
+/// A few bytes of sparse rows stand for a cell in every column, so they are held to the limit of a dense file.
+fn refuse_long_expansion(table: &Table, sparse_rows: usize) -> Result<(), ReadError> {
+    let row_bytes: usize = table.columns.iter().map(|column| omitted(column).len() + 1).sum();
+    if row_bytes.saturating_mul(sparse_rows) as u64 > MOST_BYTES {
+        let (rows, columns) = (counted(sparse_rows, "sparse row"), counted(table.columns.len(), "attribute"));
+        let limit = format!("the limit of {} GiB of text", MOST_BYTES >> 30);
+        return Err(table.fault(format!("written out, {rows} of {columns} pass {limit}; keep fewer of either")));
+    }
+    Ok(())
 }
 
 fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
@@ -47,7 +59,10 @@ fn after_keyword<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
 fn attribute(mut declaration: &str) -> Result<Column, String> {
     let name = value(&mut declaration, &[' ', '\t', '{'])?;
     let kind = declaration.trim_start();
-    let declared = match (kind.strip_prefix('{'), kind.split_whitespace().next().map(str::to_lowercase).as_deref()) {
+    let declared = match (
+        kind.strip_prefix('{'),
+        kind.split(|char: char| !char.is_alphabetic()).next().map(str::to_lowercase).as_deref(),
+    ) {
         (Some(list), _) => Declared::Categories(values(list, '}')?.into_iter().map(Cow::into_owned).collect()),
         (None, Some("numeric" | "real" | "integer")) => Declared::Numbers,
         (None, Some("string" | "date")) => Declared::Categories(Vec::new()),
@@ -77,13 +92,21 @@ fn append_row(line: &str, columns: &mut [Column], allowed: &[FxHashSet<String>])
     Ok(())
 }
 
-/// Reads `index value, …}`. What is left out is zero, or a category's first value.
+/// What a sparse row leaves out is zero, or a category's first value.
+fn omitted(column: &Column) -> &str {
+    match &column.declared {
+        Declared::Categories(values) if !values.is_empty() => &values[0],
+        _ => "0",
+    }
+}
+
+/// Reads `index value, …}`.
 fn sparse_row<'a>(mut entries: &'a str, columns: &[Column]) -> Result<Vec<Cow<'a, str>>, String> {
-    let omitted = |column: &Column| match &column.declared {
-        Declared::Categories(values) if !values.is_empty() => values[0].clone().into(),
-        _ => "0".into(),
+    let cell = |column| match omitted(column) {
+        "0" => Cow::Borrowed("0"),
+        other => Cow::Owned(other.into()),
     };
-    let mut cells: Vec<Cow<str>> = columns.iter().map(omitted).collect();
+    let mut cells: Vec<Cow<str>> = columns.iter().map(cell).collect();
     loop {
         entries = entries.trim_start_matches([',', ' ', '\t']);
         if entries.starts_with('}') {

@@ -47,7 +47,7 @@ pub(crate) fn attributes(table: &Table) -> Result<Table, ReadError> {
         let squares = [square(0)?, square(1)?, square(2)?];
         columns.iter_mut().zip(values(squares)).for_each(|(column, value)| column.push(DIGITS[value]));
     }
-    Ok(Table { file: table.file.clone(), columns, lines: table.lines.clone(), has_header: true, notes: Vec::new() })
+    Ok(Table { lines: table.lines.clone(), notes: table.notes.clone(), ..Table::new(&table.file, columns) })
 }
 
 fn coordinate(table: &Table, row: usize, column: usize) -> Result<usize, ReadError> {

@@ -1,18 +1,29 @@
 //! Which rows are positive.
 
 use super::levels::{MISSING, categories};
-use super::numbers::any_number;
+use super::numbers::{any_number, is_missing, is_number};
 use super::{Column, Table};
 use crate::formats::ReadError;
 use crate::text::{counted, grouped, quote};
 
 /// Pairs of classes of which the first is evidently the positive one.
-const EVIDENT: [[&str; 2]; 4] = [["yes", "no"], ["true", "false"], ["positive", "negative"], ["1", "0"]];
+const EVIDENT: [[&str; 2]; 7] = [
+    ["yes", "no"],
+    ["true", "false"],
+    ["positive", "negative"],
+    ["1", "0"],
+    // Spreadsheets translate their flags.
+    ["wahr", "falsch"],
+    ["vrai", "faux"],
+    ["verdadero", "falso"],
+];
 const MOST_LISTED: usize = 30;
 
 pub(super) struct Classes {
     pub positive: String,
     pub negative: String,
+    /// The other classes, if they are several.
+    pub others: Vec<String>,
     /// Whether each row is positive; nothing if its class is missing.
     pub of_row: Vec<Option<bool>>,
 }
@@ -21,7 +32,8 @@ pub(super) struct Classes {
 pub(super) fn split(table: &Table, target: usize, wanted: Option<&str>) -> Result<Classes, ReadError> {
     let column = &table.columns[target];
     let (values, codes) = categories(column);
-    let known: Vec<&str> = values.iter().map(String::as_str).filter(|value| *value != MISSING).collect();
+    let labels = labels(&values);
+    let known: Vec<&str> = labels.iter().flatten().copied().collect();
     let refusal = |cause: String| table.fault(format!("{cause}; {}", choices(column, &values, &codes)));
     let positive = match wanted.map(str::trim) {
         Some(wanted) => {
@@ -29,24 +41,37 @@ pub(super) fn split(table: &Table, target: usize, wanted: Option<&str>) -> Resul
         }
         None => evident(&known).ok_or_else(|| refusal("it is not evident which class is positive".into())),
     }?;
-    let class = |value: &String| if same(value, positive) { Some(true) } else { (value != MISSING).then_some(false) };
-    let classes: Vec<_> = values.iter().map(class).collect();
+    let class = |(value, label): (&String, &Option<_>)| same(value, positive).then_some(true).or(label.map(|_| false));
+    let classes: Vec<_> = values.iter().zip(&labels).map(class).collect();
     let others: Vec<&str> = known.iter().copied().filter(|value| !same(value, positive)).collect();
     let opposite = EVIDENT.iter().find(|[word, _]| same(word, positive)).map(|[_, opposite]| *opposite);
+    let are_several = others.iter().any(|other| !same(other, others[0]));
     let negative = match (others.as_slice(), opposite) {
-        ([first, rest @ ..], _) if rest.iter().all(|other| same(other, first)) => (*first).into(),
+        ([first, ..], _) if !are_several => (*first).into(),
         ([], Some(opposite)) => opposite.into(),
         _ => format!("not {positive}"),
     };
     Ok(Classes {
         positive: positive.into(),
         negative,
+        others: others.into_iter().filter(|_| are_several).map(String::from).collect(),
         of_row: codes.iter().map(|&code| classes[code as usize]).collect(),
     })
 }
 
-/// Whether two cells name one class. Single letters of different case may well be two.
+/// Each of a column's `values` that is a class. `NA` is none beside flags or numbers, but may be one beside names.
+pub(crate) fn labels(values: &[String]) -> Vec<Option<&str>> {
+    let is_gap = |value: &str| is_missing(value) && !["-", "none"].contains(&value.to_lowercase().as_str());
+    let is_flag = |value: &str| is_number(value) || EVIDENT.as_flattened().iter().any(|word| same(word, value));
+    let has_only_flags = values.iter().all(|value| is_gap(value) || is_flag(value));
+    let is_label = |value: &&str| *value != MISSING && !(has_only_flags && is_gap(value));
+    values.iter().map(|value| Some(value.as_str()).filter(is_label)).collect()
+}
+
+/// Whether two cells name one class. Single letters of different case may well be two, and some UCI files end their
+/// rows in a full stop.
 pub(crate) fn same(a: &str, b: &str) -> bool {
+    let (a, b) = (a.strip_suffix('.').unwrap_or(a), b.strip_suffix('.').unwrap_or(b));
     a == b
         || a.chars().nth(1).is_some() && a.to_lowercase() == b.to_lowercase()
         || any_number(a).is_some_and(|number| any_number(b) == Some(number))

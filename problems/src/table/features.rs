@@ -1,14 +1,14 @@
 //! From a table to examples.
 
+use super::classes::{self, Classes};
+use super::encode::encode;
 use super::levels::{Levels, NO_RANK, Stated};
-use super::{Table, chess, classes, thresholds};
-use crate::bits::{self, BitMatrix};
+use super::numbers::{is_missing, is_number};
+use super::{Declared, Table, chess, thresholds};
 use crate::formats::{Attribute, Conflicts, Encoding, Loaded, Origin, ReadError, ReadOptions, Rows, Source};
 use crate::text::{counted, grouped, listed, quote};
 use rayon::prelude::*;
-
-/// The most rows times features.
-const MOST_CELLS: u64 = 1 << 32;
+use std::collections::BTreeSet;
 
 pub(crate) fn load(source: Source, options: &ReadOptions) -> Result<Loaded, ReadError> {
     let mut table = Table::read(&source, options)?;
@@ -16,41 +16,56 @@ pub(crate) fn load(source: Source, options: &ReadOptions) -> Result<Loaded, Read
     if let Some(depth) = options.chess {
         table = chess::endgame(&table, depth)?;
     }
-    let ignored = positions(&table, &options.ignore)?;
-    let last = (0..table.columns.len()).rfind(|column| !ignored.contains(column)).unwrap_or(0);
-    let target = options.target.as_ref().map_or(Ok(last), |target| table.position(target))?;
-    let inputs: Vec<usize> = (0..table.columns.len()).filter(|it| *it != target && !ignored.contains(it)).collect();
-    if inputs.is_empty() {
-        return Err(table.fault("there is no column besides the class; if its cells are not split, pass `--delimiter`"));
-    }
-    let classes::Classes { positive, negative, of_row } = classes::split(&table, target, options.positive.as_deref())?;
-    let mut notes = std::mem::take(&mut table.notes);
-    if let Some(first) = of_row.iter().position(Option::is_none) {
-        let unlabelled = counted(of_row.iter().filter(|class| class.is_none()).count(), "row");
-        notes.push(format!("left out {unlabelled} without a class, the first in line {}", table.lines[first]));
-        table.retain(&of_row.iter().map(Option::is_some).collect::<Vec<_>>());
-    }
-    let classes: Vec<bool> = of_row.into_iter().flatten().collect();
-    let (rows, positives) = (counted(classes.len(), "row"), classes.iter().filter(|&&class| class).count());
+    let (target, inputs) = roles(&table, options)?;
+    let split = classes::split(&table, target, options.positive.as_deref())?;
+    let classes = keep_labelled(&mut table, target, &split);
     let (columns, target) = (table.names().map(String::from).collect(), table.columns[target].name.clone());
-    notes.push(format!(
-        "{} of {rows} are positive: {} is {}",
-        grouped(positives as u64),
-        quote(&target),
-        quote(&positive)
-    ));
-    let inputs = without_ids(read_inputs(&table, &inputs, options)?, &mut notes);
-    let Table { file, lines, .. } = table;
-    let (cuts, thinned) = thresholds::choose(&inputs.iter().map(|input| &input.levels).collect::<Vec<_>>(), &classes);
+    let inputs = read_inputs(&table, &inputs, options)?;
+    let Table { file, lines, mut notes, .. } = table;
+    let inputs = without_ids(inputs, &mut notes);
+    let levels: Vec<&Levels> = inputs.iter().map(|input| &input.levels).collect();
+    let (cuts, thinned) = thresholds::choose(&levels, &classes);
     let attributes: Vec<Attribute> = inputs.iter().zip(&cuts).map(|(input, cuts)| input.attribute(cuts)).collect();
     notes.extend(describe(&attributes, thinned).into_iter().chain(attributes.iter().filter_map(look_alikes)));
-    let bits = encode(&inputs, &cuts, &attributes, classes.len()).map_err(|message| ReadError::new(&file, message))?;
+    notes.extend(inputs.iter().filter_map(Input::words_among_numbers));
+    let bits = encode(&levels, &cuts, &attributes, classes.len()).map_err(|message| ReadError::new(&file, message))?;
+    let Classes { positive, negative, .. } = split;
     let origin =
         Origin { attributes, columns, target, positive, negative, order: Vec::new(), chess: options.chess, thinned };
     let ids = notes.iter().find(|note| note.contains(ID_REMEDY)).map(|note| format!("\nnote: {note}"));
     let loaded =
         Rows { bits, classes, lines }.load(&file, options.conflicts.unwrap_or(Conflicts::Error), origin, notes);
     loaded.map_err(|error| ReadError { message: error.message + &ids.unwrap_or_default(), ..error })
+}
+
+/// The column of the class, and those that may explain it.
+fn roles(table: &Table, options: &ReadOptions) -> Result<(usize, Vec<usize>), ReadError> {
+    let ignored = BTreeSet::from_iter(positions(table, &options.ignore)?);
+    let mut inputs: Vec<usize> = (0..table.columns.len()).filter(|column| !ignored.contains(column)).collect();
+    let last = inputs.last().copied().unwrap_or(0);
+    let target = options.target.as_ref().map_or(Ok(last), |target| table.position(target))?;
+    inputs.retain(|&column| column != target);
+    if inputs.is_empty() {
+        return Err(table.fault("there is no column besides the class; if its cells are not split, pass `--delimiter`"));
+    }
+    Ok((target, inputs))
+}
+
+/// Leaves out the rows without a class, and gives the classes of the others.
+fn keep_labelled(table: &mut Table, target: usize, split: &Classes) -> Vec<bool> {
+    let classes: Vec<bool> = split.of_row.iter().flatten().copied().collect();
+    if let Some(first) = split.of_row.iter().position(Option::is_none) {
+        let unlabelled = counted(table.rows() - classes.len(), "row");
+        table.notes.push(format!("left out {unlabelled} without a class, the first in line {}", table.lines[first]));
+        table.retain(&Vec::from_iter(split.of_row.iter().map(Option::is_some)));
+    }
+    let (positives, rows) = (classes.iter().filter(|&&class| class).count(), counted(classes.len(), "row"));
+    let (target, positive) = (quote(&table.columns[target].name), quote(&split.positive));
+    table.notes.push(format!("{} of {rows} are positive: {target} is {positive}", grouped(positives as u64)));
+    if !split.others.is_empty() {
+        table.notes.push(format!("the negatives are {}", listed(split.others.iter().map(String::as_str))));
+    }
+    classes
 }
 
 /// The columns that `wanted` names. An entry may list several with commas, or be `all`.
@@ -69,6 +84,8 @@ struct Input {
     levels: Levels,
     /// Whether it differs in every row, and the user has not said what it holds.
     suspect: bool,
+    /// Whether neither the user nor the file says what it holds.
+    guessed: bool,
 }
 
 fn read_inputs(table: &Table, columns: &[usize], options: &ReadOptions) -> Result<Vec<Input>, ReadError> {
@@ -79,7 +96,8 @@ fn read_inputs(table: &Table, columns: &[usize], options: &ReadOptions) -> Resul
     let read = |&column: &usize| {
         let levels = Levels::of(table, column, stated[column])?;
         let suspect = (stated[column] == Stated::Nothing || !singled_out) && levels.differ_in_every_row();
-        Ok(Input { name: table.columns[column].name.clone(), levels, suspect })
+        let guessed = stated[column] == Stated::Nothing && table.columns[column].declared == Declared::Nothing;
+        Ok(Input { name: table.columns[column].name.clone(), levels, suspect, guessed })
     };
     // In two steps, so that the error is that of the first column and not of the quickest thread.
     columns.par_iter().map(read).collect::<Vec<_>>().into_iter().collect()
@@ -114,6 +132,16 @@ impl Input {
         };
         Attribute { name: self.name.clone(), encoding }
     }
+
+    /// Names the values for whose sake a column of mostly numbers is taken as categories.
+    fn words_among_numbers(&self) -> Option<String> {
+        let (Levels::Categories(values, _), true) = (&self.levels, self.guessed) else { return None };
+        let known = values.iter().map(String::as_str).filter(|value| !is_missing(value));
+        let (numbers, words): (Vec<_>, Vec<_>) = known.partition(|value| is_number(value));
+        (numbers.len() >= words.len().max(2) && !words.is_empty()).then(|| {
+            format!("the numbers in column {} count as categories, because of {}", quote(&self.name), listed(words))
+        })
+    }
 }
 
 fn describe(attributes: &[Attribute], thinned: bool) -> Vec<String> {
@@ -141,41 +169,4 @@ fn look_alikes(attribute: &Attribute) -> Option<String> {
         let [column, other, value] = [&attribute.name, other, value].map(|text| quote(text));
         Some(format!("{other} and {value} in column {column} count as two values; if they are one, spell them alike"))
     })
-}
-
-fn encode(inputs: &[Input], cuts: &[Vec<u32>], attributes: &[Attribute], rows: usize) -> Result<BitMatrix, String> {
-    let vars: usize = attributes.iter().map(|attribute| attribute.encoding.vars()).sum();
-    if let Some(widest) =
-        attributes.iter().max_by_key(|it| it.encoding.vars()).filter(|_| rows as u64 * vars as u64 > MOST_CELLS)
-    {
-        return Err(format!(
-            "{} of {} pass the limit of 2^{} in all; column {} alone gives {}, so `--ignore` it or group its values",
-            counted(rows, "row"),
-            counted(vars, "feature"),
-            MOST_CELLS.ilog2(),
-            quote(&widest.name),
-            grouped(widest.encoding.vars() as u64)
-        ));
-    }
-    let mut matrix = BitMatrix::zeros(rows, vars);
-    for row in 0..rows {
-        let (example, mut first) = (matrix.row_mut(row), 0);
-        for ((input, cuts), Attribute { encoding, .. }) in inputs.iter().zip(cuts).zip(attributes) {
-            let ones = match (&input.levels, encoding) {
-                (Levels::Categories(_, codes), _) => codes[row] as usize..codes[row] as usize + 1,
-                (Levels::Numbers(values, ranks), Encoding::Bit) => 0..values[ranks[row] as usize] as usize,
-                (Levels::Numbers(_, ranks), _) if ranks[row] == NO_RANK => 2 * cuts.len()..2 * cuts.len() + 1,
-                (Levels::Numbers(_, ranks), _) => {
-                    let below = cuts.partition_point(|&cut| cut < ranks[row]);
-                    below..encoding.vars().min(cuts.len() + below)
-                }
-            };
-            let (start, end) = (first + ones.start, first + ones.end);
-            for (index, word) in example[..bits::words_for(end)].iter_mut().enumerate().skip(start / 64) {
-                *word |= bits::word_mask(end, index) & !bits::word_mask(start, index);
-            }
-            first += encoding.vars();
-        }
-    }
-    Ok(matrix)
 }

@@ -1,10 +1,13 @@
-//! Where a table starts, and whether its first row names the columns.
+//! Whether a row names the columns.
 //!
 //! A sniffer looks for text above numbers, but most tables of examples are text throughout. What tells there is
 //! that the cells of a row of data come again further down.
 
-use super::numbers::{any_number, is_missing, is_number};
-use std::collections::BTreeMap;
+use super::numbers::{any_number, is_missing, is_number, is_spreadsheet_error};
+use std::collections::BTreeSet;
+
+/// Words that stand in for a measurement that could not be made.
+const STAND_INS: [&str; 8] = ["inf", "infinity", "timeout", "memout", "unknown", "failed", "error", "crash"];
 
 /// What is known apart from the content.
 pub(super) struct Hints<'a> {
@@ -16,62 +19,63 @@ pub(super) struct Hints<'a> {
     pub rarely_has_header: bool,
 }
 
-/// The top of a table.
-pub(super) struct Top {
-    /// The rows above it.
-    pub titles: usize,
-    pub has_header: bool,
-    pub width: usize,
+/// What a row is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Verdict {
+    Header,
+    Data,
+    Unclear,
 }
 
-/// Judges by the first `rows` that are not empty.
-pub(super) fn find(rows: &[Vec<String>], hints: &Hints) -> Top {
-    let width = width(rows);
-    let filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count();
-    let fits = |row: &[String]| row.len() >= width && used(row) <= width;
-    let is_remark = |row: &[String]| row[0].starts_with('#') && (width == 1 || row[0].starts_with("# "));
-    let is_full = |row: &[String]| fits(row) && !is_remark(row) && (2 * filled(row) > width || row[0].is_empty());
-    let first = rows.iter().position(|row| is_full(row)).unwrap_or(0);
-    let below: Vec<&[String]> = rows[first + 1..].iter().filter(|row| fits(row)).map(|row| &row[..width]).collect();
-    let has_header =
-        fits(&rows[first]) && hints.stated.unwrap_or_else(|| is_header(&rows[first][..width], &below, hints));
-    // Above data, a row that may be data too is no title.
-    let is_title = |row: &&Vec<String>| has_header || is_remark(row) || !fits(row) && used(row) == 1;
-    Top { titles: rows[..first].iter().take_while(is_title).count(), has_header, width }
-}
-
-/// The cells up to the last that is not empty.
-fn used(row: &[String]) -> usize {
-    row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
-}
-
-/// The commonest number of cells, without the empty ones that a delimiter at the end of each line makes.
-fn width(rows: &[Vec<String>]) -> usize {
-    let mut by_length: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
-    for row in rows {
-        let (count, most_used) = by_length.entry(row.len()).or_default();
-        (*count, *most_used) = (*count + 1, used(row).max(*most_used));
-    }
-    by_length.into_values().max().map_or(1, |(_, most_used)| most_used)
-}
-
-fn is_header(first: &[String], below: &[&[String]], hints: &Hints) -> bool {
-    let others = || below.iter().filter(|row| **row != first);
-    let recurs = |column: usize| others().any(|row| row[column] == first[column]);
+/// Judges the row `first` by the rows `below` it, which are as wide.
+pub(super) fn judge(first: &[String], below: &[&[String]], hints: &Hints) -> Verdict {
+    let others: Vec<&[String]> = below.iter().copied().filter(|row| *row != first).collect();
+    let known = |column: usize| others.iter().map(move |row| &row[column]).filter(|cell| !is_missing(cell));
+    let recurs = |column: usize| known(column).any(|cell| *cell == first[column]);
     let is_word = |column: usize| !is_missing(&first[column]) && !is_number(&first[column]) && !recurs(column);
     let heads_numbers = |column: usize| {
-        let mut cells = others().map(|row| &row[column]).filter(|cell| !is_missing(cell)).peekable();
-        cells.peek().is_some() && cells.all(|cell| is_number(cell))
+        is_name(&first[column]) && known(column).next().is_some() && known(column).all(|cell| is_number(cell))
     };
-    let is_expected = |column: usize| hints.names.iter().any(|name| name.eq_ignore_ascii_case(&first[column]));
     let words: Vec<usize> = (0..first.len()).filter(|&column| is_word(column)).collect();
+    let expected: BTreeSet<String> = hints.names.iter().map(|name| name.to_ascii_lowercase()).collect();
+    if words.iter().any(|&column| expected.contains(&first[column].to_ascii_lowercase())) {
+        return Verdict::Header;
+    }
+    let last = first.len() - 1;
+    if counts_from_zero(&first[1..]) && first[0].is_empty() {
+        return Verdict::Header;
+    }
+    if counts_from_zero(first) && last > 1 && !(0..=last).all(recurs) {
+        return if last > 2 { Verdict::Header } else { Verdict::Unclear };
+    }
+
     let numbers: Vec<f64> = first.iter().filter_map(|cell| any_number(cell)).collect();
     let named = first.iter().filter(|cell| !cell.is_empty()).count();
     // Names and ids are words too, but only a header has one above the class.
-    let ends_in_word = words.last() == Some(&(first.len() - 1));
-    // Numbers name columns only if they count, as years and the indexes of pandas do.
+    let ends_in_word = words.last() == Some(&last) && (last > 0 || is_name(&first[0]));
+    let heads_two_classes = ends_in_word && others.len() >= 4 && BTreeSet::from_iter(known(last)).len() == 2;
+    // Numbers name columns only if they count, as years do.
     let counts = ends_in_word && numbers.len() > 1 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
-    let mostly_names = ends_in_word && 2 * (words.len() + numbers.len()) > named && !hints.rarely_has_header;
-    let by_content = (numbers.is_empty() || counts) && (mostly_names || words.iter().any(|&it| heads_numbers(it)));
-    by_content || words.iter().any(|&column| is_expected(column))
+    let mostly_names = ends_in_word && 2 * (words.len() + numbers.len()) > named;
+    let by_names = mostly_names && (!hints.rarely_has_header || heads_two_classes);
+    if (numbers.is_empty() || counts) && (by_names || words.iter().any(|&column| heads_numbers(column))) {
+        Verdict::Header
+    } else if heads_two_classes {
+        Verdict::Unclear
+    } else {
+        Verdict::Data
+    }
+}
+
+/// Whether `cell` may name a column of numbers, and is no faulty number such as `>5000`, `3O` or `timeout`.
+pub(super) fn is_name(cell: &str) -> bool {
+    let letters = cell.chars().filter(|char| char.is_alphabetic()).count();
+    let is_garbled = cell.contains(char::is_numeric) && !cell.starts_with(char::is_alphabetic) && letters < 2;
+    let stands_in = is_spreadsheet_error(cell) || STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(cell));
+    !(is_missing(cell) || is_number(cell) || is_garbled || stands_in)
+}
+
+/// Whether `cells` are `0`, `1`, `2`, …, as pandas calls columns that have no names.
+fn counts_from_zero(cells: &[String]) -> bool {
+    !cells.is_empty() && cells.iter().enumerate().all(|(index, cell)| *cell == index.to_string())
 }

@@ -6,7 +6,7 @@ use crate::formats::ReadError;
 use rustc_hash::FxHashMap;
 
 /// The name of the category of missing values.
-pub(crate) const MISSING: &str = "?";
+pub(super) const MISSING: &str = "?";
 /// The rows by which a column of numbers and words is judged.
 const SAMPLE_ROWS: usize = 10_000;
 /// The rank of a missing number.
@@ -34,7 +34,9 @@ impl Levels {
             match table.numbers(index) {
                 Ok(numbers) => return Ok(ranked(&numbers)),
                 Err(mut error) if must_be_numbers || is_mostly_numbers(column) => {
-                    error.message += "; correct it, or take the column's values as categories with `--categorical`";
+                    let correct = if error.message.contains(';') { "" } else { "; correct it" };
+                    error.message +=
+                        &format!("{correct}, or take the column's values as categories with `--categorical`");
                     return Err(error);
                 }
                 Err(_) => {}

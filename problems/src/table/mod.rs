@@ -13,21 +13,26 @@ mod arff;
 pub(crate) mod chess;
 mod classes;
 mod delimited;
+mod encode;
 mod features;
 mod header;
 mod levels;
 mod numbers;
+mod records;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod top;
 
-pub(crate) use classes::same as same_class;
+pub(crate) use classes::{labels, same as same_class};
 pub(crate) use features::load;
-pub(crate) use levels::{MISSING, categories};
+pub(crate) use levels::categories;
 pub use numbers::is_missing;
+pub(crate) use numbers::is_number;
 
-use crate::formats::{Origin, ReadError, ReadOptions, Source, distinct_names, in_order, position};
+use crate::formats::{Decimal, Origin, ReadError, ReadOptions, Source, distinct_names, in_order, position};
 use crate::{Examples, bits};
+use std::sync::OnceLock;
 
 /// The most columns of a table.
 pub const MOST_COLUMNS: usize = 1 << 20;
@@ -45,6 +50,9 @@ pub struct Table {
     pub has_header: bool,
     /// How the file was read, for the user.
     pub notes: Vec<String>,
+    delimiter: u8,
+    /// The decimal mark of numbers that can be read with either: as stated, or as the table's other numbers show.
+    decimal: OnceLock<Option<Decimal>>,
 }
 
 /// The cells of one column, without the spaces and quotes around them.
@@ -68,20 +76,29 @@ enum Declared {
 }
 
 impl Table {
-    /// Reads ARFF, separated values, or one value a line. Only `header`, `no_header` and `delimiter` must be obeyed;
-    /// a `target` helps to recognize the header.
+    /// Named columns, whose rows have no lines yet.
+    fn new(file: &str, columns: Vec<Column>) -> Self {
+        let (lines, notes, decimal) = Default::default();
+        Self { file: file.into(), columns, lines, has_header: true, notes, delimiter: b',', decimal }
+    }
+
+    /// Reads ARFF, separated values, or one value a line. It obeys `header`, `no_header`, `delimiter` and
+    /// `decimal`; a `target` helps to recognize the header.
     pub fn read(source: &Source, options: &ReadOptions) -> Result<Self, ReadError> {
         Self::read_expecting(source, options, options.target.as_slice())
     }
 
     /// As [`Table::read`], where a header may be recognized by one of `names`.
     pub(crate) fn read_expecting(source: &Source, options: &ReadOptions, names: &[String]) -> Result<Self, ReadError> {
-        let text = source.text()?.trim_end_matches('\x1a');
+        let text = source.text()?;
         let is_arff = arff::recognizes(text);
         let mut table =
             if is_arff { arff::read(&source.name, text) } else { delimited::read(source, text, options, names) }?;
         if table.lines.is_empty() {
             return Err(table.fault("it has no rows of data; if its one row is data, pass `--no-header`"));
+        }
+        if let Some(decimal) = options.decimal.or(is_arff.then_some(Decimal::Point)) {
+            table.decimal = Some(decimal).into();
         }
         let names = table.columns.iter().zip(1..).map(|(column, number)| match column.name.as_str() {
             "" => format!("column{number}"),
@@ -101,7 +118,7 @@ impl Table {
             columns.iter_mut().zip(cells).for_each(|(column, bit)| column.push(if bit { "1" } else { "0" }));
             lines.push(number);
         }
-        Self { file: file.into(), columns, lines, has_header: true, notes: Vec::new() }
+        Self { lines, ..Self::new(file, columns) }
     }
 
     /// The number of rows.
@@ -131,7 +148,7 @@ impl Table {
     /// Leaves out the rows that `keep` refuses.
     fn retain(&mut self, keep: &[bool]) {
         for column in &mut self.columns {
-            let mut kept = Column::new(&column.name, column.declared.clone());
+            let mut kept = Column::new(&column.name, std::mem::take(&mut column.declared));
             column.cells().zip(keep).filter(|(_, keep)| **keep).for_each(|(cell, _)| kept.push(cell));
             *column = kept;
         }

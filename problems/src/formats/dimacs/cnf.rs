@@ -5,9 +5,6 @@ use crate::Cnf;
 use crate::text::grouped;
 use std::io::{self, Write};
 
-/// DOS editors end a file with this byte.
-const END_OF_FILE: u8 = 0x1a;
-
 pub(super) fn read(text: &[u8], header: Header) -> Result<Cnf, Fault> {
     if header.size > Cnf::MOST_VARS as u64 {
         let (declared, most) = (grouped(header.size), grouped(Cnf::MOST_VARS as u64));
@@ -23,7 +20,7 @@ pub(super) fn read(text: &[u8], header: Header) -> Result<Cnf, Fault> {
             b'0'..=b'9' | b'-' | b'+' => at = read_literal(text, at, &mut cnf)?,
             _ if byte.is_ascii_whitespace() => at += 1,
             // SATLIB's files end in `%` and a `0` that is no empty clause.
-            b'%' | END_OF_FILE => break,
+            b'%' => break,
             _ if is_comment(byte) => at += memchr::memchr2(b'\n', b'\r', &text[at..]).unwrap_or(text.len() - at),
             _ => return Err(no_literal(text, at)),
         }
@@ -35,7 +32,7 @@ pub(super) fn read(text: &[u8], header: Header) -> Result<Cnf, Fault> {
         }
         end_clause(&mut cnf, text.len())?;
     }
-    if cnf.ends.len() as u64 == header.items { Ok(cnf) } else { Err(header.miscount(cnf.ends.len(), "clauses")) }
+    if cnf.ends.len() as u64 == header.items { Ok(cnf) } else { Err(header.miscount(cnf.ends.len(), "clause")) }
 }
 
 /// Takes the number at `start`, and returns where the next word may begin.
@@ -112,13 +109,15 @@ pub fn write_cnf(mut out: impl Write, cnf: &Cnf) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{parse, recognizes};
+    use super::super::recognizes;
     use super::*;
     use crate::Instance;
+    use crate::formats::{ReadOptions, Source};
 
     fn formula(text: &str) -> Result<Cnf, String> {
         assert!(recognizes(text.as_bytes()), "{text:?}");
-        match parse("f", text.as_bytes()).map_err(|error| error.to_string())?.instance {
+        let source = Source::from_reader("f", text.as_bytes()).unwrap();
+        match source.load(&ReadOptions::default()).map_err(|error| error.to_string())?.instance {
             Instance::Cnf(cnf) => Ok(cnf),
             other => panic!("{other:?}"),
         }
@@ -134,6 +133,7 @@ mod tests {
             "p cnf 3 2 c sizes\r1 -2 0 3 0 c done\r",
             "p cnf 3 2\n1 -2 0\n3\n",
             "p cnf 3 2\n1 -2 0\n3 0\n\x1a",
+            "p cnf 3 2\n1 -2 0\n3 0\x1a",
         ] {
             let mut written = Vec::new();
             write_cnf(&mut written, &formula(text).unwrap()).unwrap();
@@ -153,7 +153,7 @@ mod tests {
             ("p cnf 2 1\nx1 2 0\n", "f:2: `x1` is no literal"),
             ("p cnf 2 1\n1 0\np cnf 2 1\n", "f:3: `p` is no literal; a file holds one formula"),
             ("c\np cnf 2 99999999999999\n1 0\n", "f:2: the `p` line declares 99,999,999,999,999 clauses"),
-            ("p cnf 2 1\n1 0\n2 0\n", "but the file holds 2"),
+            ("p cnf 2 1\n1 0\n2 0\n", "declares 1 clause, but the file holds 2"),
             ("p cnf 20 1\n1 2", "f:2: the last clause has no `0`"),
             ("p cnf 4000000000 1\n1 0\n", "f:1: the `p` line declares 4,000,000,000 variables"),
             ("p cnf 2\n", "lacks a count"),

@@ -9,16 +9,18 @@ pub use graph::Graph;
 use super::{Loaded, ReadError};
 use crate::Instance;
 use crate::reductions::coloring;
-use crate::text::{grouped, quote};
+use crate::text::{counted, grouped, quote};
 
-const GRAPH_FORMATS: [&str; 4] = ["edge", "edges", "col", "graph"];
+const GRAPH_FORMATS: [&str; 5] = ["edge", "edges", "col", "clq", "graph"];
+/// Related formats, which are refused by name so that they are not taken for tables.
+const OTHER_FORMATS: [&str; 6] = ["wcnf", "sat", "sp", "max", "td", "tw"];
 
 /// Whether `text` starts as a DIMACS file does.
 pub fn recognizes(text: &[u8]) -> bool {
     // A `p` line below a stray title still counts, so that the error can name the title.
     const LINES_TRIED: usize = 20;
     let is_header = |line: Line| {
-        let known = |format| GRAPH_FORMATS.iter().chain(&["cnf", "wcnf"]).any(|name| is(format, name));
+        let known = |format| GRAPH_FORMATS.iter().chain(&OTHER_FORMATS).chain(&["cnf"]).any(|name| is(format, name));
         matches!(line.words().take(2).collect::<Vec<_>>()[..], [p, format] if is(p, "p") && known(format))
     };
     lines(text).take(LINES_TRIED).any(is_header) || is_bare_graph(text)
@@ -48,8 +50,7 @@ fn read(text: &[u8], notes: &mut Vec<String>) -> Result<(Instance, Option<Graph>
 
 /// Some public copies of graphs have lost their `p` line.
 fn is_bare_graph(text: &[u8]) -> bool {
-    let is_edge = |line: Line| matches!(line.words().take(4).collect::<Vec<_>>()[..], [e, u, v] if is(e, "e") && number(u).and(number(v)).is_some());
-    lines(text).next().is_some() && lines(text).all(is_edge)
+    lines(text).next().is_some() && lines(text).all(|line| graph::Edge::read(line).is_some())
 }
 
 /// What is wrong, and at which byte. Lines are counted only when there is something to report.
@@ -109,8 +110,8 @@ impl Header {
     /// Says that the file holds `found` clauses or edges.
     fn miscount(self, found: usize, what: &str) -> Fault {
         let cut = if (found as u64) < self.items { "if the file is not cut short, " } else { "" };
-        let (declared, found) = (grouped(self.items), grouped(found as u64));
-        let message = format!("the `p` line declares {declared} {what}, but the file holds {found}; {cut}correct it");
+        let (declared, found) = (counted(self.items as usize, what), grouped(found as u64));
+        let message = format!("the `p` line declares {declared}, but the file holds {found}; {cut}correct it");
         Fault::at(self.start, message)
     }
 }

@@ -1,10 +1,9 @@
 //! From the cubes of one output to examples.
 
 use super::Pla;
-use crate::bits::{self, BitMatrix};
 use crate::formats::{Conflicts, Loaded, Origin, ReadError, Rows};
 use crate::text::{counted, grouped};
-use crate::{Examples, Instance, Term};
+use crate::{Examples, Instance, bits, coverage};
 
 /// A PLA file stands for at most 2 to this power of examples, beyond those that it lists one by one.
 pub const MOST_FREE_INPUTS: usize = 24;
@@ -64,9 +63,7 @@ impl Pla {
         cubes.extend(self.cubes_in('r', output).map(|cube| (cube, false)));
         cubes.sort();
         self.refuse_long_expansion(cubes.iter().map(|&(cube, _)| cube))?;
-        let term = |cube| Term { care: self.care.row(cube).into(), values: self.values.row(cube).into() };
-        let dont_cares: Vec<Term> = self.cubes_in('d', output).map(term).collect();
-        let mut rows = Rows { bits: BitMatrix::zeros(0, self.inputs.len()), classes: Vec::new(), lines: Vec::new() };
+        let mut rows = Rows::new(self.inputs.len());
         let every_input = bits::full(self.inputs.len());
         for (cube, class) in cubes {
             let free: Vec<u64> = every_input.iter().zip(self.care.row(cube)).map(|(all, care)| all & !care).collect();
@@ -74,14 +71,11 @@ impl Pla {
             let mut point = self.values.row(cube).to_vec();
             for choice in 0..1usize << free.len() {
                 free.iter().enumerate().for_each(|(bit, &input)| bits::put(&mut point, input, choice >> bit & 1 == 1));
-                if !dont_cares.iter().any(|term| term.covers(&point)) {
-                    rows.bits.push(&point);
-                    rows.classes.push(class);
-                    rows.lines.push(self.lines[cube]);
-                }
+                rows.push(&point, class, self.lines[cube]);
             }
         }
-        Ok(rows)
+        let dont_cares = self.formula('d', output);
+        Ok(if dont_cares.terms.is_empty() { rows } else { rows.without(&coverage::covered(&dont_cares, &rows.bits)) })
     }
 
     fn refuse_long_expansion(&self, cubes: impl Iterator<Item = usize>) -> Result<(), ReadError> {

@@ -59,13 +59,17 @@ impl Pla {
         if !self.sets.contains('f') {
             return Err(ReadError::new(&self.file, format!("`.type {}` lists no on-set; write `.type f`", self.sets)));
         }
-        let term = |cube| Term { care: self.care.row(cube).into(), values: self.values.row(cube).into() };
-        Ok(Formula { vars: self.inputs.len(), terms: self.cubes_in('f', output).map(term).collect() })
+        Ok(self.formula('f', output))
     }
 
     /// Whether the file lists an off-set, so that the points outside its on-set need not be false.
     pub fn lists_off_set(&self) -> bool {
         self.sets.contains('r')
+    }
+
+    fn formula(&self, set: char, output: usize) -> Formula {
+        let term = |cube| Term { care: self.care.row(cube).into(), values: self.values.row(cube).into() };
+        Formula { vars: self.inputs.len(), terms: self.cubes_in(set, output).map(term).collect() }
     }
 
     /// The cubes that put points of `output` in a set, if the file's type lists that set.

@@ -21,12 +21,15 @@ impl Pla {
     }
 }
 
+/// The names of `.ilb` or `.ob`, and the line in which they start.
+type Names = (Vec<String>, u32);
+
 #[derive(Default)]
 struct Parser {
     inputs: Option<usize>,
     outputs: Option<usize>,
-    input_names: Option<(Vec<String>, u32)>,
-    output_names: Option<(Vec<String>, u32)>,
+    input_names: Option<Names>,
+    output_names: Option<Names>,
     sets: Option<&'static str>,
     declared_cubes: Option<usize>,
     ended: bool,
@@ -36,46 +39,55 @@ struct Parser {
     values: Vec<u64>,
     marks: Vec<u8>,
     lines: Vec<u32>,
-    notes: Vec<String>,
+    titles: usize,
+    /// The first line with a cube whose layout does not bear out `.i` and `.o`.
+    odd_cube: Option<u32>,
 }
 
 impl Parser {
     fn line(&mut self, line: &[u8], number: u32) -> Result<(), String> {
+        let line =
+            if line.starts_with(b".") { line } else { &line[..memchr::memchr(b'#', line).unwrap_or(line.len())] };
+        let is_cube = || line.iter().all(|symbol| is_separator(symbol) || b"01234-~xX".contains(symbol));
         match line {
-            [] | [b'#', ..] | [0x1a] => Ok(()),
-            [b'.', ..] | [b'0' | b'1' | b'-', ..] if self.ended => {
-                Err("the file goes on after `.e`; remove that line or what follows it".into())
+            [] => {}
+            _ if self.ended && (line[0] == b'.' || is_cube()) => {
+                return Err("the file goes on after `.e`; remove that line or what follows it".into());
             }
-            _ if self.ended => Ok(()),
+            _ if self.ended => {}
             [b'.', ..] => {
-                let line = String::from_utf8_lossy(line);
-                let words: Vec<&str> = line.split_whitespace().take_while(|word| !word.starts_with('#')).collect();
-                self.keyword(&words[0].to_lowercase(), &words[1..], number)
+                let words = words(line);
+                self.keyword(&words[0].to_lowercase(), &words[1..], number)?;
             }
-            _ if self.inputs.is_none() && line.iter().any(u8::is_ascii_alphabetic) => {
-                self.notes.push(format!("skipped line {number}, a title above the header"));
-                Ok(())
-            }
-            _ => self.symbols(&line[..memchr::memchr(b'#', line).unwrap_or(line.len())], number),
+            _ if self.inputs.is_none() && line.iter().any(u8::is_ascii_alphabetic) => self.titles += 1,
+            _ => match self.unfinished_names() {
+                Some(names) if !is_cube() => names.extend(words(line)),
+                _ => self.symbols(line, number)?,
+            },
         }
+        Ok(())
     }
 
-    fn keyword(&mut self, keyword: &str, words: &[&str], number: u32) -> Result<(), String> {
+    /// The names that are still too few, and so may go on in the next line.
+    fn unfinished_names(&mut self) -> Option<&mut Vec<String>> {
+        let lists = [(&mut self.input_names, self.inputs), (&mut self.output_names, self.outputs)];
+        lists
+            .into_iter()
+            .find_map(|(names, count)| names.as_mut().map(|(names, _)| names).filter(|names| Some(names.len()) < count))
+    }
+
+    fn keyword(&mut self, keyword: &str, words: &[String], number: u32) -> Result<(), String> {
         let count = |least: usize, most: usize| {
             let count = if let [word] = words { word.parse().ok() } else { None };
             let count = count.filter(|count| (least..=most).contains(count));
             count.ok_or_else(|| format!("`{keyword}` takes one whole number from {least} to {most}"))
         };
-        let names = || match words.iter().any(|word| word.contains(char::REPLACEMENT_CHARACTER)) {
-            true => Err("a name is not in the UTF-8 encoding; save the file as UTF-8"),
-            false => Ok((distinct_names(words.iter().map(|&word| word.into())), number)),
-        };
         let repeated = match keyword {
             ".i" => self.inputs.replace(count(0, MOST_SIGNALS)?).is_some(),
             ".o" => self.outputs.replace(count(1, MOST_SIGNALS)?).is_some(),
             ".p" => self.declared_cubes.replace(count(0, u32::MAX as usize)?).is_some(),
-            ".ilb" => self.input_names.replace(names()?).is_some(),
-            ".ob" => self.output_names.replace(names()?).is_some(),
+            ".ilb" => self.input_names.replace((words.into(), number)).is_some(),
+            ".ob" => self.output_names.replace((words.into(), number)).is_some(),
             ".type" => {
                 let known = TYPES.into_iter().find(|sets| sets.eq_ignore_ascii_case(&words.join(" ")));
                 self.sets.replace(known.ok_or(format!("`.type` takes one of {}", TYPES.join(", ")))?).is_some()
@@ -100,13 +112,16 @@ impl Parser {
             self.lines.push(number);
         }
         let before = self.pending.len();
-        self.pending.extend(line.iter().filter(|symbol| !matches!(symbol, b' ' | b'\t' | b'|' | b',' | b';')));
+        self.pending.extend(line.iter().filter(|symbol| !is_separator(symbol)));
         if self.pending.is_empty() {
             self.lines.pop();
         } else if self.pending.len() > inputs + outputs {
             return Err(self.misfit(if before > 0 { before } else { self.pending.len() }));
         } else if self.pending.len() == inputs + outputs {
             self.cube(inputs)?;
+            if self.odd_cube.is_none() && (before > 0 || is_split_elsewhere(line, inputs)) {
+                self.odd_cube = self.lines.last().copied();
+            }
         }
         Ok(())
     }
@@ -141,7 +156,7 @@ impl Parser {
         Ok(())
     }
 
-    fn finish(mut self, file: &str) -> Result<Pla, ReadError> {
+    fn finish(self, file: &str) -> Result<Pla, ReadError> {
         let (Some(inputs), Some(outputs)) = (self.inputs, self.outputs) else {
             return Err(ReadError::new(file, "`.i` or `.o` is missing; give the numbers of inputs and outputs"));
         };
@@ -149,19 +164,27 @@ impl Parser {
         if !self.pending.is_empty() {
             return Err(ReadError::at(file, self.lines[cubes - 1] as usize, self.misfit(self.pending.len())));
         }
+        let titles = (self.titles > 0).then(|| format!("skipped {} above the header", counted(self.titles, "line")));
+        let odd_cube = self.odd_cube.map(|line| {
+            format!("the cube in line {line} spans lines, or is not split after its inputs; check `.i` and `.o`")
+        });
+        let mut notes: Vec<String> = titles.into_iter().chain(odd_cube).collect();
         if let Some(declared) = self.declared_cubes.filter(|&declared| declared != cubes) {
             let mismatch = format!("`.p` declares {}, but there are {cubes}", counted(declared, "cube"));
             if cubes < declared && !self.ended {
                 return Err(ReadError::new(file, format!("{mismatch}; if the file is not cut short, correct `.p`")));
             }
-            self.notes.push(mismatch);
+            notes.push(mismatch);
         }
-        let names = |given: Option<(Vec<String>, u32)>, default: Vec<String>| match given {
+        let names = |given: Option<Names>, default: Vec<String>| match given {
             Some((names, line)) if names.len() != default.len() => {
                 let message = format!("{} for {}; give one each", counted(names.len(), "name"), default.len());
                 Err(ReadError::at(file, line as usize, message))
             }
-            given => Ok(given.map_or(default, |(names, _)| names)),
+            Some((names, line)) if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) => {
+                Err(ReadError::at(file, line as usize, "a name is not in the UTF-8 encoding; save the file as UTF-8"))
+            }
+            given => Ok(given.map_or(default, |(names, _)| distinct_names(names))),
         };
         let matrix = |words: Vec<u64>| {
             debug_assert_eq!(words.len(), cubes * words_for(inputs));
@@ -171,7 +194,7 @@ impl Parser {
         Ok(Pla {
             inputs: names(self.input_names, numbered("x", inputs))?,
             outputs: names(self.output_names, if outputs == 1 { vec!["y".into()] } else { numbered("y", outputs) })?,
-            notes: self.notes,
+            notes,
             file: file.into(),
             sets: self.sets.unwrap_or("fd"),
             care: matrix(self.care),
@@ -180,4 +203,23 @@ impl Parser {
             lines: self.lines,
         })
     }
+}
+
+/// The words before any comment, without the backslash that continues a line.
+fn words(line: &[u8]) -> Vec<String> {
+    let line = String::from_utf8_lossy(line);
+    let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
+    words.filter(|word| *word != "\\").map(String::from).collect()
+}
+
+fn is_separator(symbol: &u8) -> bool {
+    matches!(symbol, b' ' | b'\t' | b'|' | b',' | b';')
+}
+
+/// Whether `line` has two parts, and the first is not the inputs.
+fn is_split_elsewhere(line: &[u8], inputs: usize) -> bool {
+    let parts = || line.split(is_separator).filter(|part| !part.is_empty());
+    !line.get(inputs).is_some_and(is_separator)
+        && parts().count() == 2
+        && parts().next().map(<[u8]>::len) != Some(inputs)
 }

@@ -35,6 +35,16 @@ fn each_type_gives_the_same_cubes_its_own_meaning() {
 #[test]
 fn a_dont_care_overrides_the_on_set() {
     assert_eq!(points(".i 2\n.o 1\n1- 1\n11 -\n"), [vec![1], vec![0, 2]]);
+    let free: String = (0..128).map(|point| format!("{point:07b}1 -\n")).collect();
+    let [on, off] = points(format!(".i 8\n.o 1\n.type fdr\n1------- 1\n0------- 0\n{free}"));
+    assert!(on.into_iter().eq((1..128).step_by(2)) && off.into_iter().eq((0..128).step_by(2)));
+}
+
+#[test]
+fn cubes_that_do_not_bear_out_the_counts_get_a_note() {
+    let notes = |cubes: &str| Pla::parse(&source(format!(".i 3\n.o 1\n{cubes}"))).unwrap().notes;
+    assert!(["1 1\n0 1\n", "11 01\n"].iter().all(|cubes| notes(cubes)[0].contains("the cube in line 3")));
+    assert!(notes("110 1\n1101\n1 1 0 1\n|110|1|\n").is_empty());
 }
 
 #[test]
@@ -47,6 +57,7 @@ fn other_spellings_give_the_same_points() {
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).into_bytes(),
         clean.replace('\n', "\r").into_bytes(),
         format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        b".i 3\n.o 1\n.ilb a \\\n b\nc\n.ob\nf\n1-0 1\n011 1\n.e\x1a".to_vec(),
         gzip.finish().unwrap(),
     ];
     spellings.iter().for_each(|text| assert_eq!(points(text), points(clean)));
@@ -83,6 +94,8 @@ fn faults_are_named_with_their_line() {
         (".i 2\n.o 2\n.ob p q\n", "choose one with `--output`: `p`, `q`"),
         (".mv 3 2 4\n", "f.pla:1: `.mv` is not supported"),
         (".i 1\n.o 1\n.e\n1 1\n", "f.pla:4: the file goes on"),
+        (".i 2\n.o 1\n.e\nx1 1\n", "f.pla:4: the file goes on"),
+        (".i 2\n.o 1\n.ilb a\n11 1\n", "f.pla:3: 1 name for 2"),
         (".i 25\n.o 1\n", "the limit is 24 inputs"),
         (&format!(".i 40\n.o 1\n.type fr\n{wide} 1\n"), "f.pla:4: with this cube of 40 free inputs"),
     ];
