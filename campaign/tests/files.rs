@@ -84,6 +84,15 @@ fn each_fault_is_named_with_its_line_and_its_remedy() {
         ("vars = 5\n[[solver]]\nname = 'bshouty'", "does not take examples"),
         ("vars = [2, 9]\ndisjoint = true", "in the cell"),
         ("vars = = 5", ":6: "),
+        ("vars = 5\ninstances = 1.000", ":7: `instances` cannot be `1.000`"),
+        ("vars = { from = 1, to = 9000, step = 1.000 }", "`1.000` is no count"),
+        ("vars = 5\ninstances = 1,000", "no commas"),
+        ("vars = “critical”", "straight quotation marks"),
+        ("vars\u{a0}= 5", "the unseen character `\\u{a0}`"),
+        ("vars = 5\n[[solver]]\nname = 'walksat'\ncutoff = []", ":9: `cutoff` is an empty list"),
+        ("vars = 5\n[[solver]]\nname = 'walksat:noise=0.1,noise=0.2'", "given twice"),
+        ("vars = 5\n[[problem]]\nfamily = 'files'\npaths = \"data\\new\"", ":9: write `/` in a path"),
+        ("vars = 5\n[[problem]]\nfamily = 'files'\npaths = \"C:\\Users\"", "write `/` in a path"),
     ];
     for (rest, expected) in cases {
         let refusal = refusal(&format!("{PROBLEM}{rest}"));
@@ -101,6 +110,31 @@ fn a_grid_past_the_limit_is_refused_before_it_is_walked() {
     };
     assert!(refusal(&grid(159)).contains("4,019,679 rows"));
     assert!(refusal(&grid(1_000_000)).contains("the limit is 4,000,000"));
+}
+
+#[test]
+fn ranges_are_not_spelled_out_past_the_limit() {
+    let many = format!("{PROBLEM}vars = [1, {{ from = 1, to = 1e6 }}]\n").repeat(1000);
+    let fine = "problem = { family = 'sat', vars = 9, ratio = { from = 1e-320, to = 9, factor = 2 } }";
+    assert!([&many, fine].iter().all(|text| refusal(text).contains("spell out more than 4,000,000 values")));
+}
+
+#[test]
+fn an_extension_counts_the_rows_that_it_repeats_once() {
+    let read = |last: u32| {
+        let text = format!(
+            "{PROBLEM}vars = {{ from = 1, to = {last} }}\n[[solver]]\nname = 'exact'\ncutoff = {{ from = 1, to = 1000 }}"
+        );
+        text.parse::<Definition>().unwrap()
+    };
+    assert_eq!(read(3000).extended(&read(3001)).unwrap().unwrap().grids.len(), 2);
+    assert!(read(3001).extended(&read(3000)).unwrap_err().contains("6,001,000 rows"));
+}
+
+#[test]
+fn the_schema_lists_the_reading_options() {
+    let schema = campaign::file::schema().to_string();
+    assert!(problems::formats::ReadOptions::KEYS.iter().all(|key| schema.contains(&format!("\"{key}\""))));
 }
 
 #[test]

@@ -4,19 +4,23 @@ mod problem;
 mod schema;
 mod section;
 mod solver;
+mod syntax;
 mod values;
 
 pub use schema::schema;
 
+use crate::limits::Size;
 use crate::{Definition, File, Grid, Mode, Variant};
 use problem::ProblemSection;
 use problems::Kind;
 use problems::formats::ReadOptions;
-use problems::text::{quote, unknown};
+use problems::text::unknown;
 use section::{Fault, Section};
 use solver::SolverSection;
 use solvers::{Limits, Spec};
+use std::collections::BTreeSet;
 use toml::de::DeTable;
+use values::Allowance;
 
 /// The largest campaign file.
 pub const MOST_BYTES: usize = 2 << 20;
@@ -47,7 +51,7 @@ impl std::str::FromStr for Definition {
 }
 
 fn read(file: &str, text: &str, expand: &mut Expand) -> Result<Definition, Fault> {
-    let document = DeTable::parse(text).map_err(|error| Fault::at(error.span().unwrap_or(0..0), error.message()))?;
+    let document = DeTable::parse(text).map_err(|error| syntax::explain(text, &error))?;
     let top = Section::new(document.get_ref(), 0..0)?;
     top.allow("key", ["name", "seed", "problem", "solver"])?;
     let stem = std::path::Path::new(file).file_stem().and_then(|stem| stem.to_str()).unwrap_or(file);
@@ -56,33 +60,45 @@ fn read(file: &str, text: &str, expand: &mut Expand) -> Result<Definition, Fault
     let mut definition = Definition { name, seed, grids: Vec::new(), sources: vec![text.into()] };
     definition.check().map_err(|message| top.fault("name", message))?;
 
-    let problems = top.sections("problem")?.into_iter().map(|section| ProblemSection::read(section, expand));
+    let allowance = Allowance::default();
+    let problems = top.sections("problem")?.into_iter().map(|it| ProblemSection::read(it, expand, &allowance));
     let problems = problems.collect::<Result<Vec<_>, _>>()?;
-    let solvers = top.sections("solver")?.into_iter().map(SolverSection::read).collect::<Result<Vec<_>, _>>()?;
+    let solvers = top.sections("solver")?.into_iter().map(|section| SolverSection::read(section, &allowance));
+    let solvers = solvers.collect::<Result<Vec<_>, _>>()?;
     if problems.is_empty() {
         return Err(top.fault("problem", "there is no [[problem]]; `phasesweep examples quickstart` prints one"));
     }
+    let labels: BTreeSet<&str> = problems.iter().filter_map(|problem| problem.label.as_deref()).collect();
     for solver in &solvers {
-        let labels = || problems.iter().filter_map(|problem| problem.label.as_deref());
-        if let Some(label) = solver.problems.iter().flatten().find(|label| !labels().any(|known| known == *label)) {
-            return Err(solver.section.fault("problems", unknown("label", label, labels())));
+        if let Some(label) = solver.problems.iter().flatten().find(|label| !labels.contains(label.as_str())) {
+            return Err(solver.section.fault("problems", unknown("label", label, labels)));
         }
     }
+    let mut size = Size::default();
     for problem in &problems {
-        add_grids(&mut definition, problem, &solvers)?;
-        definition.check().map_err(|message| problem.section.fault("", message))?;
-        problem.check_cells(&definition)?;
+        let last = add_grids(&mut definition, &mut size, problem, &solvers)?;
+        problem.check_cells(&definition.grids[last])?;
     }
+    definition.check().map_err(|message| top.fault("problem", message))?;
     Ok(definition)
 }
 
-/// Adds a grid for each solver that is meant for `problem`.
-fn add_grids(definition: &mut Definition, problem: &ProblemSection, solvers: &[SolverSection]) -> Result<(), Fault> {
+/// Adds a grid for each solver that is meant for `problem`, and returns the number of the last.
+fn add_grids(
+    definition: &mut Definition,
+    size: &mut Size,
+    problem: &ProblemSection,
+    solvers: &[SolverSection],
+) -> Result<usize, Fault> {
     let meant: Vec<_> = solvers.iter().filter(|solver| solver.is_meant_for(problem.label.as_deref())).collect();
+    let mut last = 0;
     for cells in &problem.cells {
         let (kind, has_k) = (cells.origin.kind(), cells.cell(0).k().is_some());
-        let grid =
-            |variants, runs, mode| Grid { cells: cells.clone(), variants, instances: problem.instances, runs, mode };
+        let mut add = |variants, runs, mode| {
+            let grid = Grid { cells: cells.clone(), variants, instances: problem.instances, runs, mode };
+            size.add(&grid).map_err(|message| problem.section.fault("", message))?;
+            Ok(definition.add(grid))
+        };
         let default_solver = || {
             let spec = Spec::default_for(kind);
             spec.admits(kind, has_k).map_err(|message| problem.section.fault("", message))?;
@@ -90,28 +106,17 @@ fn add_grids(definition: &mut Definition, problem: &ProblemSection, solvers: &[S
         };
         let mut mode = problem.mode.clone();
         if let Mode::OnlySoluble { screening, .. } = &mut mode {
-            *screening = definition.add(grid(default_solver()?, 1, Mode::Screening));
+            *screening = add(default_solver()?, 1, Mode::Screening)?;
         }
         if meant.is_empty() {
-            definition.add(grid(default_solver()?, 1, mode.clone()));
+            last = add(default_solver()?, 1, mode.clone())?;
         }
         for solver in &meant {
+            solver.admits(kind, has_k, &mode)?;
             for variants in &solver.variants {
-                let refusal = variants.iter().find_map(|Variant { spec, .. }| match spec.admits(kind, has_k) {
-                    Err(message) => Some(message),
-                    Ok(()) if matches!(mode, Mode::Critical { .. }) && !spec.is_complete() => Some(format!(
-                        "a search for the crossing needs a complete solver, not {}",
-                        quote(&spec.to_string())
-                    )),
-                    Ok(()) => None,
-                });
-                if let Some(message) = refusal {
-                    let remedy = "`problems = [labels]` keeps a solver to some problems";
-                    return Err(solver.section.fault("name", format!("{message} ({remedy})")));
-                }
-                definition.add(grid(variants.clone(), solver.runs, mode.clone()));
+                last = add(variants.clone(), solver.runs, mode.clone())?;
             }
         }
     }
-    Ok(())
+    Ok(last)
 }

@@ -2,8 +2,8 @@
 
 use super::Expand;
 use super::section::{Fault, Node, Section, items, parse_scalar};
-use super::values::{axis, count};
-use crate::{Axis, Cells, Definition, FILES, Mode, Origin};
+use super::values::{Allowance, axis, count};
+use crate::{Axis, Cells, FILES, Grid, Mode, Origin};
 use problems::families::{FAMILIES, Family, K};
 use problems::formats::ReadOptions;
 use problems::params::{Domain, Parameter, Preset};
@@ -32,7 +32,7 @@ pub struct ProblemSection<'a> {
 }
 
 impl<'a> ProblemSection<'a> {
-    pub fn read(section: Section<'a>, expand: &mut Expand) -> Result<Self, Fault> {
+    pub fn read(section: Section<'a>, expand: &mut Expand, allowance: &Allowance) -> Result<Self, Fault> {
         let names = || FAMILIES.iter().map(|family| family.name).chain([FILES]);
         let family = section.scalar("family", |name| match Family::named(name) {
             Ok(family) => Ok(Some(family)),
@@ -41,8 +41,10 @@ impl<'a> ProblemSection<'a> {
         })?;
         let label = section.scalar("label", |label| Ok(label.to_owned()))?;
         match family {
-            Some(Some(family)) => Self::generated(section, label, family),
-            Some(None) => Ok(Self { cells: files(&section, expand)?, section, label, instances: 1, mode: Mode::All }),
+            Some(Some(family)) => Self::generated(section, label, family, allowance),
+            Some(None) => {
+                Ok(Self { cells: files(&section, expand, allowance)?, section, label, instances: 1, mode: Mode::All })
+            }
             None => {
                 let parameters = FAMILIES.iter().flat_map(|family| family.parameters).map(|parameter| parameter.name);
                 section.allow("key", GENERATED_KEYS.into_iter().chain(parameters).chain(["paths"]))?;
@@ -52,7 +54,12 @@ impl<'a> ProblemSection<'a> {
         }
     }
 
-    fn generated(section: Section<'a>, label: Option<String>, family: &'static Family) -> Result<Self, Fault> {
+    fn generated(
+        section: Section<'a>,
+        label: Option<String>,
+        family: &'static Family,
+        allowance: &Allowance,
+    ) -> Result<Self, Fault> {
         let keys = family.parameters.iter().map(|parameter| parameter.name).chain(GENERATED_KEYS);
         section.allow(&format!("`{}` key", family.name), keys)?;
         let searched =
@@ -62,7 +69,7 @@ impl<'a> ProblemSection<'a> {
             Some(node) if is_critical(node) => {
                 Err(section.fault(parameter.name, format!("only `{}` can be \"critical\" here", family.control)))
             }
-            _ => given_axis(&section, family.name, parameter),
+            _ => given_axis(&section, family.name, parameter, allowance),
         });
         let cells = vec![Cells { origin: Origin::Family(family), axes: axes.collect::<Result<_, _>>()? }];
         let instances = count(&section, "instances", MOST_INSTANCES)?.unwrap_or(DEFAULT_INSTANCES);
@@ -70,9 +77,8 @@ impl<'a> ProblemSection<'a> {
         Ok(Self { section, label, cells, instances: instances as u32, mode })
     }
 
-    /// Refuses cells that their generator refuses. The campaign's size must have been checked.
-    pub fn check_cells(&self, definition: &Definition) -> Result<(), Fault> {
-        let grid = definition.grids.iter().rfind(|grid| grid.cells == self.cells[0]).expect("its grids were added");
+    /// Refuses the cells of its `grid` that their generator refuses. The grid's size must have been checked.
+    pub fn check_cells(&self, grid: &Grid) -> Result<(), Fault> {
         let Origin::Family(family) = grid.cells.origin else { return Ok(()) };
         for index in (0..grid.cell_count()).map(|number| grid.cell_index(number)) {
             if grid.search(index).is_none() {
@@ -89,9 +95,9 @@ fn is_critical(node: &Node) -> bool {
     node.get_ref().as_str().is_some_and(|text| text.eq_ignore_ascii_case("critical"))
 }
 
-fn given_axis(section: &Section, family: &str, parameter: &Parameter) -> Result<Axis, Fault> {
+fn given_axis(section: &Section, family: &str, parameter: &Parameter, allowance: &Allowance) -> Result<Axis, Fault> {
     match (section.get(parameter.name), parameter.preset) {
-        (Some(node), _) => axis(parameter, node),
+        (Some(node), _) => axis(parameter, node, allowance),
         (None, Preset::Required) => {
             Err(section.fault("", format!("`{family}` needs `{}`: {}", parameter.name, parameter.help)))
         }
@@ -139,13 +145,13 @@ fn mode(section: &Section, searched: Option<usize>, instances: u64) -> Result<Mo
     Ok(Mode::OnlySoluble { screening: 0, max_screened: max_screened as u32 })
 }
 
-fn files(section: &Section, expand: &mut Expand) -> Result<Vec<Cells>, Fault> {
+fn files(section: &Section, expand: &mut Expand, allowance: &Allowance) -> Result<Vec<Cells>, Fault> {
     let options = read_options(section)?;
     let paths = section.get("paths").map(items).filter(|paths| !paths.is_empty());
     let paths = paths.ok_or_else(|| section.fault("paths", "`files` needs `paths`, such as [\"instances/*.cnf\"]"))?;
     let mut found = Vec::new();
     for path in paths {
-        let pattern = parse_scalar("paths", path, |text| Ok(text.to_owned()))?;
+        let pattern = parse_scalar("paths", path, pattern)?;
         found.extend(expand(&pattern, &options).map_err(|message| Fault::at(path.span(), message))?);
     }
     if let Some(depth) = options.chess {
@@ -158,8 +164,11 @@ fn files(section: &Section, expand: &mut Expand) -> Result<Vec<Cells>, Fault> {
     for kind in [Kind::Examples, Kind::Cnf] {
         let files: Vec<_> = found.iter().filter(|file| file.0 == kind).map(|file| file.1.clone()).collect();
         if !files.is_empty() {
-            let k =
-                if kind == Kind::Examples { given_axis(section, FILES, &K)? } else { Axis::List(vec![Value::Null]) };
+            let k = if kind == Kind::Examples {
+                given_axis(section, FILES, &K, allowance)?
+            } else {
+                Axis::List(vec![Value::Null])
+            };
             products.push(Cells { origin: Origin::Files(kind, files), axes: vec![k] });
         }
     }
@@ -167,6 +176,11 @@ fn files(section: &Section, expand: &mut Expand) -> Result<Vec<Cells>, Fault> {
         return Err(section.fault("paths", "these paths hold no examples and no CNF formula"));
     }
     Ok(products)
+}
+
+/// Between double quotes, the `\n` of a Windows path such as `data\new` has become a line break.
+fn pattern(text: &str) -> Result<String, String> {
+    if text.contains(char::is_control) { Err("write `/` in a path, not `\\`".into()) } else { Ok(text.into()) }
 }
 
 /// The keys that say how to read a table are those of [`ReadOptions`].

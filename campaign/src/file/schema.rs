@@ -86,7 +86,7 @@ fn files_problem() -> Value {
         "label": label(),
         "paths": texts("globs, from the campaign file's folder"),
     });
-    for key in json!(ReadOptions::default()).as_object().into_iter().flat_map(|options| options.keys()) {
+    for key in ReadOptions::KEYS {
         properties[key] = json!({ "description": format!("as the option --{}", key.replace('_', "-")) });
     }
     object(properties, &[K], vec!["family", "paths"])

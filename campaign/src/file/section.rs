@@ -75,13 +75,17 @@ impl<'a> Section<'a> {
         self.get(key).map(|node| parse_scalar(key, node, &parse)).transpose()
     }
 
+    /// The nodes under `key`, which holds one or a list.
+    pub fn items(&self, key: &str) -> Result<Option<&'a [Node<'a>]>, Fault> {
+        match self.get(key).map(items) {
+            Some([]) => Err(self.fault(key, format!("`{key}` is an empty list; give it a value"))),
+            items => Ok(items),
+        }
+    }
+
     /// The values of `key`, which holds one or a list.
     pub fn list<T>(&self, key: &str, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<Vec<T>>, Fault> {
-        let parse_all = |node| match items(node) {
-            [] => Err(self.fault(key, format!("`{key}` is an empty list; give it a value"))),
-            items => items.iter().map(|item| parse_scalar(key, item, &parse)).collect(),
-        };
-        self.get(key).map(parse_all).transpose()
+        self.items(key)?.map(|items| items.iter().map(|item| parse_scalar(key, item, &parse)).collect()).transpose()
     }
 
     /// The tables under `key`, written as `[[key]]` or as `[key]`.

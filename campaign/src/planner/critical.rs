@@ -50,7 +50,7 @@ impl CriticalPlanner {
     fn next_round(&mut self, definition: &Definition, wishes: &mut Wishes) -> bool {
         let grid = &definition.grids[self.grid];
         let axis = &grid.cells.axes[self.axis];
-        let points: Vec<Point> = self.probes.values().map(|probe| Point { ..probe.point }).collect();
+        let points: Vec<Point> = self.probes.values().map(|probe| probe.point).collect();
         let mut grew = false;
         for (x, instances) in self.search.next_round(&points) {
             let place = axis.nearest(x);
