@@ -106,7 +106,6 @@ impl Runner {
     }
 
     /// What its last run has spent, also if that was cancelled.
-    #[deprecated = "`Runner::spent` gives the steps and the time"]
     pub fn budget(&self) -> &Budget {
         &self.run.budget
     }
@@ -139,7 +138,7 @@ impl Runner {
 
     /// The steps and CPU time of the run that has just ended, also if it was cancelled.
     pub fn spent(&self) -> (u64, Duration) {
-        (self.run.budget.steps(), self.run.budget.time())
+        (self.budget().steps(), self.budget().time())
     }
 
     fn search(&mut self, problem: Problem) -> Result<Verdict, Stop> {

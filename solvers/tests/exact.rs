@@ -85,6 +85,13 @@ fn it_agrees_with_algorithm_4_at_the_threshold_for_any_number_of_negatives() {
 }
 
 #[test]
+fn it_agrees_with_algorithm_4_on_very_many_variables() {
+    for (k, positives, negatives, vars) in [(2, 22, 20, 560), (2, 20, 100, 800), (2, 27, 9, 600)] {
+        assert_agrees(PARTITION, k, 20, |seed| uniform(positives, negatives, vars, seed));
+    }
+}
+
+#[test]
 fn it_agrees_with_algorithm_4_on_many_small_terms() {
     for (k, positives, negatives, vars) in [(6, 22, 40, 13), (7, 24, 70, 15), (9, 28, 80, 13)] {
         assert_agrees(PARTITION, k, 40, |seed| uniform(positives, negatives, vars, seed));
@@ -207,5 +214,5 @@ fn costs_are_pinned() {
         (4, graph(60, 255, 7)),
     ];
     let costs = cases.map(|(k, examples)| solve("exact", &examples, k, 0, Limits::NONE).cost);
-    assert_eq!(costs, [28, 109, 9172, 5839, 37028, 268, 1549, 33472]);
+    assert_eq!(costs, [28, 109, 9008, 5751, 37003, 68, 1531, 33472]);
 }

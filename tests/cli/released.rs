@@ -4,7 +4,7 @@
 //! that store an export and the `runs` view as that version printed it.
 
 use crate::support::Lab;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
 
@@ -37,4 +37,22 @@ fn stores_and_exports_of_every_release_give_the_rows_that_they_gave_then() {
             }
         }
     }
+}
+
+#[test]
+fn a_campaign_of_an_older_revision_is_shown_until_it_is_run_again_and_kept_afterwards() {
+    let lab = Lab::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/0.1.0/store"), &lab.path("phasesweep-store"));
+    let rows = |options: &str| {
+        let rows = lab.rows(&format!("query sweep --where solver=exact --where k=2 --where vars=10{options}"));
+        rows.iter().map(|row| (row["revision"].clone(), row["soluble"].clone())).collect::<Vec<_>>()
+    };
+    let old = (json!("1+cadical-3.0.1"), json!(2));
+    assert_eq!(rows(""), std::slice::from_ref(&old));
+    let problem = "family = 'dnf', k = 2, pos = 6, neg = 6, vars = 10, instances = 3";
+    lab.write("sweep.toml", format!("seed = 3\nproblem = {{ {problem} }}"));
+    lab.ok("run sweep.toml");
+    let [new] = rows("").try_into().unwrap();
+    assert!(new.0 != old.0 && new.1 == old.1);
+    assert_eq!(rows(" --all-revisions"), [old, new]);
 }

@@ -119,6 +119,14 @@ impl<W: Word, S: Simd, const N: usize> Lanes<W, S, N> {
         self
     }
 
+    #[inline(always)]
+    pub fn or(mut self, other: Self) -> Self {
+        for word in 0..N {
+            self.0[word] |= other.0[word];
+        }
+        self
+    }
+
     /// Empties the lanes outside `mask`.
     #[inline(always)]
     pub fn only(mut self, mask: Mask<W, S>) -> Self {
@@ -173,7 +181,11 @@ impl<W: Word, const N: usize> Planes<W, N> {
 
     #[inline(always)]
     pub fn get(&self, at: usize) -> Set<N> {
-        Set(array::from_fn(|word| self.0[word][at].into()))
+        let mut item = Set::EMPTY;
+        for word in 0..N {
+            item.0[word] = self.0[word][at].into();
+        }
+        item
     }
 
     #[inline(always)]

@@ -9,13 +9,14 @@ use super::pace::{Halt, Pace};
 use super::share::Share;
 use super::shelf::Shelf;
 use fearless_simd::prelude::*;
+use problems::bits::BitMatrix;
 use std::ops::Range;
 
 /// With many small terms, the search gets this many times the steps of its first listing before set cover takes over.
 const PATIENCE: u64 = 8;
 
 /// A node lists smaller sets only while its descendants spend this share of their steps on listings.
-const LISTING_PERCENT: u64 = 85;
+const LISTING_PERCENT: u64 = 40;
 
 /// What is left to do at a node.
 #[derive(Clone)]
@@ -53,11 +54,12 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
     pub fn solve<S: Simd>(
         &mut self,
         simd: S,
-        positives: &Columns,
+        positives: &BitMatrix,
+        columns: &Columns,
         share: Share,
         pace: &mut Pace,
     ) -> Result<bool, Halt> {
-        self.lister.load(pace.examples.vars(), positives, pace.negatives);
+        self.lister.load(positives, columns, pace.negatives);
         self.chosen.clear();
         (self.deadline, self.listing_steps) = (u64::MAX, 0);
         let (rest, terms, cap) = (Set::full(positives.rows()), pace.k, positives.rows());
@@ -161,12 +163,32 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
                 since = (self.listing_steps, pace.steps());
             }
             let (rest, sets) = (task.rest.without(set), at..task.sets.end);
-            if self.descend(simd, Task { rest, terms, sets, allowance: None, share: Share::WHOLE, ..task }, pace)? {
+            let child = Task { rest, terms, sets, allowance: None, share: Share::WHOLE, ..task };
+            if self.has_enough_large_sets(simd, &child, by_size, pace)? && self.descend(simd, child, pace)? {
                 self.chosen.push(set);
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Terms below the mean size leave some positives over, which larger ones must make up for. Most branches fail
+    /// this test, which costs far less than their own list of sets.
+    #[inline(always)]
+    fn has_enough_large_sets<S: Simd>(
+        &self,
+        simd: S,
+        task: &Task<N>,
+        sorted: bool,
+        pace: &mut Pace,
+    ) -> Result<bool, Halt> {
+        let size = task.rest.size();
+        let least = size.div_ceil(task.terms);
+        if least < task.listed_from {
+            return Ok(true);
+        }
+        let excess = self.shelf.excess(simd, task.sets.clone(), sorted, task.rest, least - 1, pace)?;
+        Ok(excess >= size - task.terms * (least - 1))
     }
 
     #[inline(always)]
@@ -187,8 +209,8 @@ impl<W: Word, const N: usize> LargestFirst<W, N> {
         } else {
             self.list_together(simd, goal, task, pace)?
         };
-        // The next smaller size costs about three times as much to list, and is due when half of that is wasted.
-        (task.listed_from, task.allowance) = (least, Some((pace.steps() - before) * 3 / 2));
+        // The next smaller size costs about four times as much to list, and is due when that much is wasted.
+        (task.listed_from, task.allowance) = (least, Some((pace.steps() - before) * 4));
         Ok(())
     }
 

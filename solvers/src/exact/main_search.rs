@@ -71,6 +71,6 @@ fn cover<W: Word, const N: usize>(
     share: Share,
     pace: &mut Pace,
 ) -> Result<Option<Formula>, Halt> {
-    let soluble = dispatch!(simd => search.solve(simd, columns, share, pace))?;
+    let soluble = dispatch!(simd => search.solve(simd, positives, columns, share, pace))?;
     Ok(soluble.then(|| lgg_formula(positives, search.chosen.iter().map(|set| bits::ones(&set.0)))))
 }

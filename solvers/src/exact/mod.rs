@@ -26,19 +26,26 @@ pub use outlook::ease;
 pub use simplify::drop_needless_literals;
 
 use crate::complete::partition::{Partitionings, Symmetry};
-use crate::sat::cadical::with_cadical_version;
-use crate::simd::dispatch;
 use crate::{Budget, Run, Search, Solver, Stop, Verdict, examples_and_k};
 use columns::Columns;
 use main_search::MainSearch;
+use outlook::Outlook;
 use pace::{Halt, Pace};
-use problems::bits::BitMatrix;
+use problems::bits::{self, BitMatrix};
 use problems::params::{Domain, Parameter, Params, Preset};
 use problems::{Answer, Examples, Formula, Problem, Term};
 use rustc_hash::FxHashSet;
 use share::Share;
 use std::iter;
 use swaps::Swaps;
+
+/// The revision of `exact`, or with its own revision that of a solver whose costs include those of `exact`.
+macro_rules! revision {
+    ($($own:literal)?) => {
+        concat!($($own, "+exact-",)? $crate::sat::cadical::with_cadical_version!("2"))
+    };
+}
+pub(crate) use revision;
 
 /// The most parts into which a search can be split.
 pub const MOST_PARTS: usize = 1 << 20;
@@ -47,7 +54,7 @@ pub(crate) const SOLVERS: &[Solver] = &[Solver {
     name: "exact",
     help: "the fastest complete solver for examples",
     complete: |_| true,
-    revision: with_cadical_version!("1"),
+    revision: revision!(),
     parameters: &[
         Parameter {
             name: "part",
@@ -83,6 +90,7 @@ struct Exact {
     partitionings: Partitionings,
     negatives: Columns,
     swaps: Swaps,
+    outlook: Outlook,
     main: MainSearch,
 }
 
@@ -105,14 +113,11 @@ impl Exact {
         self.search(examples, k, budget)
     }
 
-    /// Where one class is far smaller than the other, a short run of Algorithm 4 costs less than setting up the rest.
+    /// Where Algorithm 4 is likely to end soon, a short run of it costs less than setting up the rest.
     fn try_partitionings(&mut self, examples: &Examples, k: usize, budget: &mut Budget) -> Result<(), Halt> {
-        let (positives, negatives) = (examples.positives.rows(), examples.negatives.rows());
-        if !(positives <= 12 && negatives >= 1024 || negatives <= 16 && positives >= 128) {
-            return Ok(());
-        }
+        let Some(recursions) = self.outlook.head_start(examples, k) else { return Ok(()) };
         self.partitionings.start(examples, k, Symmetry::Broken, None);
-        let outer = budget.narrow(positives as u64 + 64);
+        let outer = budget.narrow(recursions);
         let soluble = self.partitionings.next_solution(examples, budget);
         budget.restore(outer);
         match soluble {
@@ -123,7 +128,7 @@ impl Exact {
 
     fn search(&mut self, examples: &Examples, k: usize, budget: &mut Budget) -> Result<Option<Formula>, Halt> {
         self.negatives.load(&examples.negatives, budget)?;
-        let mut pace = Pace::new(examples, &self.negatives, k, self.share, &mut self.swaps, budget);
+        let mut pace = Pace::new(examples, &self.negatives, k, self.share, &mut self.swaps, &mut self.outlook, budget);
         // A search for two terms has no sets to branch on.
         let divided = self.share != Share::WHOLE && k > 2 && !sides::leads_with_saturation(examples);
         match self.main.solve(if divided { self.share } else { Share::WHOLE }, &mut pace) {
@@ -151,18 +156,17 @@ impl Search for Exact {
 
 /// Whether some example is in both classes.
 fn has_contradiction(Examples { positives, negatives }: &Examples, budget: &mut Budget) -> Result<bool, Stop> {
-    if positives.stride() == 1 && positives.rows() * negatives.rows() <= 1 << 12 {
-        let is_negative = |positive| negatives.words().iter().fold(false, |met, negative| met | (negative == positive));
-        return Ok(dispatch!(_ => positives.words().iter().any(is_negative)));
-    }
-    let mut seen = FxHashSet::with_capacity_and_hasher(positives.rows(), Default::default());
-    for positive in positives.iter() {
+    // A sieve on the first word spares nearly every negative the hashing of all its words.
+    let mesh = |row: &[u64]| (row.first().unwrap_or(&0).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 50) as usize;
+    let (mut sieve, mut hashed) = ([0; 1 << 8], FxHashSet::default());
+    positives.iter().for_each(|positive| bits::put(&mut sieve, mesh(positive), true));
+    for negative in negatives.iter().filter(|negative| bits::get(&sieve, mesh(negative))) {
         budget.poll()?;
-        seen.insert(positive);
-    }
-    for negative in negatives.iter() {
-        budget.poll()?;
-        if seen.contains(negative) {
+        if hashed.is_empty() {
+            hashed.reserve(positives.rows());
+            positives.iter().try_for_each(|positive| budget.poll().map(|()| _ = hashed.insert(positive)))?;
+        }
+        if hashed.contains(negative) {
             return Ok(true);
         }
     }

@@ -3,6 +3,7 @@
 //! The main search reports its steps here. Every so often the side searches get their turn, in proportion.
 
 use super::columns::Columns;
+use super::outlook::Outlook;
 use super::share::Share;
 use super::sides::Sides;
 use super::swaps::Swaps;
@@ -39,6 +40,7 @@ pub struct Pace<'a> {
     pub k: usize,
     pub share: Share,
     pub swaps: &'a mut Swaps,
+    pub outlook: &'a mut Outlook,
     pub budget: &'a mut Budget,
     /// The steps of the main search alone.
     steps: u64,
@@ -53,9 +55,10 @@ impl<'a> Pace<'a> {
         k: usize,
         share: Share,
         swaps: &'a mut Swaps,
+        outlook: &'a mut Outlook,
         budget: &'a mut Budget,
     ) -> Self {
-        Self { examples, negatives, k, share, swaps, budget, steps: 0, next_turn: FIRST_TURN, sides: None }
+        Self { examples, negatives, k, share, swaps, outlook, budget, steps: 0, next_turn: FIRST_TURN, sides: None }
     }
 
     /// The steps of the main search so far.
@@ -94,8 +97,9 @@ impl<'a> Pace<'a> {
 
     /// Leaves all steps to the side searches, until one of them ends the run.
     pub fn retire(&mut self) -> Halt {
-        self.sides.get_or_insert_default().take_over(self.examples, self.k);
-        self.steps = 0;
+        let mut sides = self.sides.take().unwrap_or_default();
+        sides.take_over(self);
+        (self.sides, self.steps) = (Some(sides), 0);
         loop {
             if let Err(halt) = self.take_turns() {
                 return halt;
@@ -107,7 +111,7 @@ impl<'a> Pace<'a> {
     #[cold]
     fn take_turns(&mut self) -> Result<(), Halt> {
         self.next_turn = self.steps + FIRST_TURN + self.steps / 8;
-        let mut sides = self.sides.take().unwrap_or_else(|| Box::new(Sides::beside_main(self.examples, self.k)));
+        let mut sides = self.sides.take().unwrap_or_else(|| Box::new(Sides::beside_main(self)));
         sides.take_turns(self)?;
         self.sides = Some(sides);
         Ok(())

@@ -1,9 +1,9 @@
 //! The stack of feasible sets that the open nodes of the largest-first search choose from.
 
-use super::lanes::{Planes, Set, Word, for_vectors};
+use super::lanes::{Planes, Set, Word, for_vectors, splat};
 use super::pace::{Halt, Pace};
 use super::subsets::SubsetIndex;
-use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 use problems::bits;
 use std::ops::Range;
 
@@ -32,6 +32,33 @@ impl<W: Word, const N: usize> Shelf<W, N> {
         end
     }
 
+    /// The sum of what each of `sets` covers of `rest` beyond `base` members. If they are `sorted` by falling size, it
+    /// stops where they grow too small to count.
+    #[inline(always)]
+    pub fn excess<S: Simd>(
+        &self,
+        simd: S,
+        sets: Range<usize>,
+        sorted: bool,
+        rest: Set<N>,
+        base: usize,
+        pace: &mut Pace,
+    ) -> Result<usize, Halt> {
+        // The blocks do not depend on the width of a vector, and so neither do the steps.
+        const BLOCK: usize = 32;
+        let (rest, base_lanes, mut total) =
+            (rest.splat(simd), splat::<W, S>(simd, base as u64), splat::<W, S>(simd, 0));
+        let mut start = sets.start;
+        while start < sets.end && (!sorted || self.stack.get(start).size() > base) {
+            for_vectors!(simd, start..sets.end.min(start + BLOCK), |at, live| {
+                total += self.stack.load(simd, at).and(rest).only(live).sizes().max(base_lanes) - base_lanes;
+            });
+            start += BLOCK;
+        }
+        pace.spend(1 + (start - sets.start) / 128)?;
+        Ok(total.reduce_sum().into() as usize)
+    }
+
     /// Moves the sets that hold the scarcest positive of `rest` to the front of `sets`, and returns their end.
     #[inline(always)]
     pub fn front_scarcest<S: Simd>(
@@ -41,31 +68,44 @@ impl<W: Word, const N: usize> Shelf<W, N> {
         sets: Range<usize>,
         pace: &mut Pace,
     ) -> Result<usize, Halt> {
-        let mut scarcest = (u32::MAX, Set::EMPTY);
-        for positive in bits::ones(&rest.0) {
-            pace.spend(sets.len() / 128)?;
-            let (wanted, mut count) = (Set::of(positive), 0);
-            for_vectors!(simd, sets.clone(), |at, live| {
-                count += (live & wanted.splat(simd).are_within(self.stack.load(simd, at))).to_bitmask().count_ones();
-            });
-            if count == 0 {
-                return Ok(sets.start);
-            }
-            if count < scarcest.0 {
-                scarcest = (count, wanted);
-            }
+        pace.spend(3 + sets.len() / 16)?;
+        let (holders, scarcest) = self.scarcest(simd, rest, sets.clone());
+        if holders == 0 {
+            return Ok(sets.start);
         }
-        pace.spend(2 + rest.size() / 8)?;
-        let mut end = sets.start;
-        for at in sets {
-            let (set, first_other) = (self.stack.get(at), self.stack.get(end));
-            if scarcest.1.is_within(set) {
-                self.stack.put(at, first_other);
-                self.stack.put(end, set);
+        // A vector that is packed in place would overwrite sets behind the range.
+        self.scratch.reserve(sets.len());
+        let (scarcest, mut others, mut end) = (Set::of(scarcest).splat(simd), 0, sets.start);
+        for_vectors!(simd, sets.clone(), |at, live| {
+            let sets = self.stack.load(simd, at);
+            others = self.scratch.pack(others, sets, live & !scarcest.are_within(sets));
+            for lane in bits::ones_of_word((live & scarcest.are_within(sets)).to_bitmask()) {
+                self.stack.put(end, self.stack.get(at + lane));
                 end += 1;
             }
-        }
+        });
+        for_vectors!(simd, 0..others, |at, live| {
+            let behind = self.stack.load(simd, end + at).only(!live);
+            self.stack.store(end + at, self.scratch.load(simd, at).only(live).or(behind));
+        });
         Ok(end)
+    }
+
+    /// How many of `sets`, up to 255, hold the positive of `rest` that the fewest hold, and that positive.
+    #[inline(always)]
+    fn scarcest<S: Simd>(&self, simd: S, rest: Set<N>, sets: Range<usize>) -> (u8, usize) {
+        let (zero, mut best) = (u8x64::splat(simd, 0), (u8::MAX, bits::ones(&rest.0).next().unwrap_or(0)));
+        for (word, plane) in self.stack.before(sets.end).into_iter().enumerate() {
+            let mut holders = mask8x64::from_bitmask(simd, rest.0[word]).select(zero, u8x64::splat(simd, u8::MAX));
+            for &members in &plane[sets.start..] {
+                holders = holders.saturating_add(mask8x64::from_bitmask(simd, members.into()).select(zero + 1, zero));
+            }
+            let fewest = holders.reduce_min();
+            if fewest < best.0 {
+                best = (fewest, 64 * word + holders.simd_eq(fewest).to_bitmask().trailing_zeros() as usize);
+            }
+        }
+        best
     }
 
     /// Moves the first `count` sets of `scratch` behind the `earlier` ones, largest first, and returns their end. Of

@@ -1,7 +1,7 @@
 //! The searches that take turns with the main one, each of which is best somewhere.
 
 use super::lgg_formula;
-use super::outlook::{ease, is_structured};
+use super::outlook::is_structured;
 use super::pace::{Halt, Pace};
 use super::saturation::Saturation;
 use super::share::Share;
@@ -32,15 +32,15 @@ pub fn leads_with_saturation(examples: &Examples) -> bool {
 }
 
 impl Sides {
-    pub fn beside_main(examples: &Examples, k: usize) -> Self {
-        let rates = if leads_with_saturation(examples) { [0.25, 4.0, 0.5] } else { [1.0 / 64.0, 0.0, 1.0 / 64.0] };
-        Self { rates: adapt(rates, examples, k), ..Self::default() }
+    pub fn beside_main(pace: &mut Pace) -> Self {
+        let rates = if leads_with_saturation(pace.examples) { [0.25, 4.0, 0.5] } else { [1.0 / 64.0, 0.0, 1.0 / 64.0] };
+        Self { rates: adapt(rates, pace), ..Self::default() }
     }
 
     /// Prepares to go on without the main search, whose steps count from 0 again.
-    pub fn take_over(&mut self, examples: &Examples, k: usize) {
-        let partitionings = if leads_with_saturation(examples) { 4.0 } else { 0.25 };
-        (self.rates, self.spent) = (adapt([0.25, partitionings, 0.5], examples, k), [0; 3]);
+    pub fn take_over(&mut self, pace: &mut Pace) {
+        let partitionings = if leads_with_saturation(pace.examples) { 4.0 } else { 0.25 };
+        (self.rates, self.spent) = (adapt([0.25, partitionings, 0.5], pace), [0; 3]);
     }
 
     /// Lets each search spend what it has earned.
@@ -125,12 +125,15 @@ impl Sides {
 }
 
 /// Gives the swaps more where they are likely to win, and CaDiCaL nothing where the encoding is too large.
-fn adapt([swaps, partitionings, cadical]: [f64; 3], examples: &Examples, k: usize) -> [f64; 3] {
-    let (positives, negatives, vars) = (examples.positives.rows(), examples.negatives.rows(), examples.vars());
-    let literals = k.saturating_mul(vars * (positives + negatives));
-    // On uniform examples the swaps draw level with the listing at an ease of about 0.3.
-    let promise = libm::exp2(40.0 * (ease(k, positives, negatives, vars) - 0.31));
-    [promise.max(swaps).min(16.0), partitionings, if literals > MOST_LITERALS { 0.0 } else { cadical }]
+fn adapt([swaps, partitionings, cadical]: [f64; 3], pace: &mut Pace) -> [f64; 3] {
+    let examples = pace.examples;
+    let literals = pace.k.saturating_mul(examples.vars() * (examples.positives.rows() + examples.negatives.rows()));
+    // The swaps draw level with the listing at this ease: later on small instances, which it lists in no time.
+    let level = 0.27 + 2.0 / examples.positives.rows() as f64;
+    let lead = 40.0 * (pace.outlook.ease(examples, pace.k) - level);
+    // Beyond that their share grows slowly, since an insoluble instance pays for all of it.
+    let promise = if lead < 0.0 { libm::exp2(lead) } else { 1.0 + 0.4 * lead };
+    [promise.max(swaps), partitionings, if literals > MOST_LITERALS { 0.0 } else { cadical }]
 }
 
 /// Pays `price` for each of `count` steps of a search that counts in its own unit, and lets it take them.

@@ -12,6 +12,7 @@ pub const SOLVER: Solver = Solver {
     needs_k: false,
     randomized: true,
     cost_unit: "steps of the other solver",
+    revision: crate::exact::revision!("1"),
     parameters: &[Parameter {
         name: "solver",
         domain: Domain::Text,

@@ -5,6 +5,7 @@
 //! that few candidates shut out. Most children are dead ends, so they are first screened, a child in each lane.
 
 mod refine;
+mod rows;
 mod screen;
 mod window;
 
@@ -12,6 +13,8 @@ use super::columns::{Columns, Literal};
 use super::lanes::{MOST_LANES, Planes, Set, Word, apart, for_vectors, splat};
 use super::pace::{Halt, Pace};
 use fearless_simd::prelude::*;
+use problems::bits::BitMatrix;
+use rows::{Rows, WORTHWHILE_LITERALS};
 use std::ops::Range;
 use window::Window;
 
@@ -83,6 +86,8 @@ pub struct Lister<W, const N: usize> {
     /// The places that every literal takes, with padding that keeps no positive and shuts out no negative.
     table: usize,
     scratch: Literals<W, N>,
+    /// It is loaded only where it can pay.
+    rows: Rows,
     /// The children that passed the screen: start and end of their candidates, `covered` and `pivot`.
     waiting: Planes<W, 4>,
     waiting_end: usize,
@@ -98,7 +103,11 @@ pub struct Lister<W, const N: usize> {
 
 impl<W: Word, const N: usize> Lister<W, N> {
     #[inline(always)]
-    pub fn load(&mut self, vars: usize, positives: &Columns, negatives: &Columns) {
+    pub fn load(&mut self, rows: &BitMatrix, positives: &Columns, negatives: &Columns) {
+        let vars = rows.columns();
+        if 2 * vars > WORTHWHILE_LITERALS {
+            self.rows.load(rows);
+        }
         self.table = (2 * vars).next_multiple_of(MOST_LANES);
         (self.negatives, self.wide) = (negatives.all()[0][0], negatives.rows() > 64);
         self.stack.reserve(self.table);

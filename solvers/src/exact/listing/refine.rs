@@ -1,6 +1,8 @@
 //! What the screen cannot see: the need for a second term, and the negatives outside the window.
 
+use super::rows::WORTHWHILE_LITERALS;
 use super::{Goal, Lister, Node};
+use crate::exact::columns::Literal;
 use crate::exact::lanes::{Set, Word, broadcast, for_vectors, splat};
 use crate::exact::pace::{Halt, Pace};
 use fearless_simd::prelude::*;
@@ -50,6 +52,9 @@ impl<W: Word, const N: usize> Lister<W, N> {
         pace: &mut Pace,
     ) -> Result<(), Halt> {
         let others = self.literals_keeping(simd, rest.without(node.set));
+        if others > WORTHWHILE_LITERALS {
+            return self.drop_inseparable_by_rows(simd, node, rest, pace);
+        }
         pace.spend(self.table / 64 + node.candidates.len() * others / 256)?;
         let (zero, all_keeps) = (splat::<W, S>(simd, 0), self.scratch.keeps.before(others));
         for_vectors!(simd, node.candidates.clone(), |at, _| {
@@ -63,6 +68,29 @@ impl<W: Word, const N: usize> Lister<W, N> {
             let separable = killed.simd_eq(W::narrow(self.negatives)) | node.set.splat(simd).are_within(keeps);
             self.stack.keeps.store(at, keeps.only(separable));
         });
+        Ok(())
+    }
+
+    /// The same where very many literals could serve the other term.
+    #[inline(always)]
+    fn drop_inseparable_by_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        node: &Node<N>,
+        rest: Set<N>,
+        pace: &mut Pace,
+    ) -> Result<(), Halt> {
+        for at in node.candidates.clone() {
+            pace.spend(self.rows.steps())?;
+            let (keeps, mut covered) = (self.stack.keeps.get(at), self.negatives);
+            let shuts_out_all = |literal: Literal| {
+                covered &= !self.stack.kills.get(literal.0).0[0];
+                covered == 0
+            };
+            if keeps != node.set && !self.rows.any_shared_literal(simd, rest.without(keeps), shuts_out_all) {
+                self.stack.keeps.put(at, Set::EMPTY);
+            }
+        }
         Ok(())
     }
 

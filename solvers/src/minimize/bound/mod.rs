@@ -24,6 +24,7 @@ pub const SOLVER: Solver = Solver {
     needs_k: false,
     complete: |_| true,
     cost_unit: "tests and pivots",
+    revision: crate::exact::revision!("1"),
     parameters: &[Parameter {
         name: "share",
         domain: Domain::Flag,
