@@ -20,38 +20,67 @@ pub struct Aligned {
     streaming: bool,
 }
 
-#[derive(Default)]
+/// A text as it is printed.
+struct Shown {
+    text: String,
+    width: usize,
+    /// The part of the width from a number's point on.
+    fraction: usize,
+}
+
+impl Shown {
+    fn of(value: &Value) -> Self {
+        let text = show(value);
+        let point = matches!(value, Value::Float(_)).then(|| text.bytes().position(|byte| b".e".contains(&byte)));
+        let width = if text.is_ascii() { text.len() } else { text.width() };
+        Self { width, fraction: point.flatten().map_or(0, |point| text.len() - point), text }
+    }
+}
+
 struct Column {
-    name: String,
+    name: Shown,
     /// The widest text, or the widest part of a number before its point.
     whole: usize,
     /// The widest part of a number from its point on.
     fraction: usize,
     has_text: bool,
+    /// The latest value. Most repeat from row to row.
+    latest: Option<(Value, Shown)>,
 }
 
 impl Column {
-    fn widen(&mut self, value: &Value) -> String {
-        let shown = show(value);
-        let fraction = fraction_width(value, &shown);
-        self.whole = self.whole.max(shown.width() - fraction);
-        self.fraction = self.fraction.max(fraction);
-        self.has_text |= !value.is_null() && value.number().is_none();
-        shown
+    fn new(name: &str) -> Self {
+        Self { name: Shown::of(&name.into()), whole: 0, fraction: 0, has_text: false, latest: None }
+    }
+
+    /// Makes `value` the latest, and the column wide enough for it.
+    fn take(&mut self, value: &Value) {
+        if self.latest.as_ref().is_none_or(|(latest, _)| latest != value) {
+            let shown = Shown::of(value);
+            self.whole = self.whole.max(shown.width - shown.fraction);
+            self.fraction = self.fraction.max(shown.fraction);
+            self.has_text |= !value.is_null() && value.number().is_none();
+            self.latest = Some((value.clone(), shown));
+        }
     }
 
     fn width(&self) -> usize {
-        self.name.width().max(self.whole + self.fraction)
+        self.name.width.max(self.whole + self.fraction)
     }
 
     /// Text stands at the left. Numbers stand at the right, `trailing` spaces from the edge.
-    fn push(&self, shown: &str, trailing: usize, line: &mut String) {
-        let spare = self.width() - shown.width();
-        let before = if self.has_text { 0 } else { spare - trailing };
-        line.extend(std::iter::repeat_n(' ', before));
-        line.push_str(shown);
-        line.extend(std::iter::repeat_n(' ', spare - before));
-        line.push_str(GAP);
+    fn push(&self, shown: &Shown, trailing: usize, text: &mut Vec<u8>) {
+        let spare = self.width() - shown.width;
+        let before = text.len() + if self.has_text { 0 } else { spare - trailing };
+        text.resize(text.len() + shown.text.len() + spare + GAP.len(), b' ');
+        text[before..][..shown.text.len()].copy_from_slice(shown.text.as_bytes());
+    }
+
+    fn push_value(&mut self, value: &Value, text: &mut Vec<u8>) {
+        self.take(value);
+        if let Some((_, shown)) = &self.latest {
+            self.push(shown, self.fraction - shown.fraction, text);
+        }
     }
 }
 
@@ -68,21 +97,15 @@ impl Aligned {
         places.iter().map(|&place| self.columns[place].width() + GAP.len()).sum::<usize>().saturating_sub(GAP.len())
     }
 
-    fn print_row(&mut self, places: &[usize], row: &[Value], text: &mut Vec<u8>) {
-        let mut line = String::new();
-        for &place in places {
-            let column = &mut self.columns[place];
-            let shown = column.widen(&row[place]);
-            column.push(&shown, column.fraction - fraction_width(&row[place], &shown), &mut line);
-        }
-        push_line(&line, text);
+    fn print_row(&mut self, places: impl Iterator<Item = usize>, row: &[Value], text: &mut Vec<u8>) {
+        places.for_each(|place| self.columns[place].push_value(&row[place], text));
+        end_line(text);
     }
 
     fn print_panel(&mut self, places: &[usize], rows: &[Vec<Value>], text: &mut Vec<u8>) {
-        let mut header = String::new();
-        places.iter().map(|&place| &self.columns[place]).for_each(|column| column.push(&column.name, 0, &mut header));
-        push_line(&header, text);
-        rows.iter().for_each(|row| self.print_row(places, row, text));
+        places.iter().map(|&place| &self.columns[place]).for_each(|column| column.push(&column.name, 0, text));
+        end_line(text);
+        rows.iter().for_each(|row| self.print_row(places.iter().copied(), row, text));
     }
 
     fn print_folded(&mut self, rows: &[Vec<Value>], width: usize, text: &mut Vec<u8>) {
@@ -90,7 +113,7 @@ impl Aligned {
         let (shared, varying): (Vec<usize>, Vec<usize>) = self.all().into_iter().partition(is_shared);
         let known = shared.into_iter().filter(|&place| !rows[0][place].is_null());
         let mut line = String::new();
-        for pair in known.map(|place| format!("{}={}{GAP}", self.columns[place].name, show(&rows[0][place]))) {
+        for pair in known.map(|place| format!("{}={}{GAP}", self.columns[place].name.text, show(&rows[0][place]))) {
             if !line.is_empty() && line.width() + pair.width() > width {
                 push_line(&std::mem::take(&mut line), text);
             }
@@ -130,14 +153,14 @@ impl Aligned {
 
 impl Encoder for Aligned {
     fn columns(&mut self, names: &[String], _text: &mut Vec<u8>) {
-        self.columns = names.iter().map(|name| Column { name: printable(name).into(), ..Column::default() }).collect();
+        self.columns = names.iter().map(|name| Column::new(name)).collect();
     }
 
     fn row(&mut self, values: &[Value], text: &mut Vec<u8>) {
         if self.streaming {
-            return self.print_row(&self.all(), values, text);
+            return self.print_row(0..values.len(), values, text);
         }
-        self.columns.iter_mut().zip(values).for_each(|(column, value)| _ = column.widen(value));
+        self.columns.iter_mut().zip(values).for_each(|(column, value)| column.take(value));
         self.held.push(values.to_vec());
         if self.held.len() > MOST_ROWS_HELD {
             self.streaming = true;
@@ -154,7 +177,7 @@ impl Encoder for Aligned {
         if rows.is_empty() || self.width(&self.all()) <= width {
             self.print_panel(&self.all(), &rows, text);
         } else if rows.iter().all(|row| *row == rows[0]) {
-            let names: Vec<String> = self.columns.iter().map(|column| column.name.clone()).collect();
+            let names: Vec<String> = self.columns.iter().map(|column| column.name.text.clone()).collect();
             rows.iter().for_each(|row| record(&names, row, text));
         } else {
             self.print_folded(&rows, width, text);
@@ -178,12 +201,13 @@ pub fn record(names: &[String], values: &[Value], text: &mut Vec<u8>) {
 }
 
 fn push_line(line: &str, text: &mut Vec<u8>) {
-    text.extend_from_slice(line.trim_end().as_bytes());
-    text.push(b'\n');
+    text.extend_from_slice(line.as_bytes());
+    end_line(text);
 }
 
-fn fraction_width(value: &Value, shown: &str) -> usize {
-    shown.find(['.', 'e']).filter(|_| matches!(value, Value::Float(_))).map_or(0, |point| shown.len() - point)
+fn end_line(text: &mut Vec<u8>) {
+    while text.pop_if(|byte| *byte == b' ').is_some() {}
+    text.push(b'\n');
 }
 
 fn show(value: &Value) -> String {
@@ -191,7 +215,9 @@ fn show(value: &Value) -> String {
         Value::Null => MISSING.into(),
         Value::Float(number) => rounded(*number),
         Value::List(items) => items.iter().map(show).collect::<Vec<_>>().join(" "),
-        other => printable(&other.to_string()).into(),
+        Value::Int(number) => itoa::Buffer::new().format(*number).into(),
+        Value::Text(text) => printable(text).into(),
+        other => other.to_string(),
     }
 }
 
@@ -202,8 +228,10 @@ pub fn rounded(number: f64) -> String {
         MISSING.into()
     } else if size != 0.0 && !(1e-4..1e12).contains(&size) {
         format!("{number:.2e}")
-    } else if number.to_string().len() <= 7 {
-        number.to_string()
+    } else if let shortest = number.to_string()
+        && shortest.len() <= 7
+    {
+        shortest
     } else {
         format!("{number:.*}", (3.0 - size.log10().floor()).max(0.0) as usize)
     }

@@ -1,11 +1,11 @@
-//! The costs of many runs, in memory that hardly grows while costs are small.
+//! The costs of many runs, in memory that grows no further than the costs are large.
 
 use super::{Sample, Step};
 use campaign::Outcome;
 use rayon::slice::ParallelSliceMut;
 use solvers::{Finish, Status};
 
-/// From this many runs on, keys below this are counted in place of being listed.
+/// From this many runs on, keys below this are at first counted in place of being listed.
 const DENSE: usize = 1 << 16;
 
 /// Costs with their censoring. Failed runs are left out.
@@ -13,7 +13,7 @@ const DENSE: usize = 1 << 16;
 pub struct Costs {
     /// How often each small key has come. A key is twice a cost, plus one if that is censored.
     counted: Vec<u64>,
-    /// All other keys.
+    /// All greater keys.
     listed: Vec<u64>,
     count: u64,
     least_censored: Option<u64>,
@@ -46,8 +46,23 @@ impl Costs {
         self.count += 1;
         match self.counted.get_mut(key as usize) {
             Some(count) => *count += 1,
-            None => self.listed.push(key),
+            None => self.list(key),
         }
+    }
+
+    #[inline]
+    fn list(&mut self, key: u64) {
+        self.listed.push(key);
+        if self.listed.len() >= 8 * self.counted.len().max(DENSE) {
+            self.count_more_keys();
+        }
+    }
+
+    /// Once the list is far longer than the table of counts, the table can grow for nothing and may absorb it.
+    #[cold]
+    fn count_more_keys(&mut self) {
+        self.counted.resize(2 * self.counted.len().max(DENSE), 0);
+        self.listed.retain(|&key| self.counted.get_mut(key as usize).map(|count| *count += 1).is_none());
     }
 
     /// A quantile, interpolated as in pandas and R. Nothing if a censored run could change it.
@@ -85,5 +100,20 @@ impl Costs {
             sample.push(Step::new(sample.steps().last().map_or(0.0, |last| last.value), self.exhausted, true));
         }
         sample
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use campaign::RunKey;
+
+    #[test]
+    fn many_large_costs_take_little_room_and_keep_their_quantiles() {
+        let (mut costs, runs) = (Costs::with_capacity(0), 3_000_000);
+        let all: Vec<u64> = (0..runs).map(|run| 40_000 + run * 7919 % 30_000).collect();
+        all.iter().for_each(|&cost| costs.add(&Outcome::new(RunKey::default(), Status::Soluble, cost)));
+        assert!(costs.counted.len() + costs.listed.len() < all.len() / 5);
+        assert_eq!([0.0, 0.5, 1.0].map(|share| costs.quantile(share)), [40_000.0, 54_999.5, 69_999.0].map(Some));
     }
 }

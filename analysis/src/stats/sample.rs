@@ -20,6 +20,11 @@ impl Step {
         Self { value, events: if is_censored { 0 } else { count }, censored: if is_censored { count } else { 0 } }
     }
 
+    /// Its value with the number of its events, and then with that of its censored observations, flagged so.
+    pub(super) fn sorts(&self) -> [(f64, u64, bool); 2] {
+        [(self.value, self.events, false), (self.value, self.censored, true)]
+    }
+
     /// All its observations.
     pub fn count(&self) -> u64 {
         self.events + self.censored

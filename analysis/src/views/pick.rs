@@ -3,9 +3,10 @@
 use super::filter::Filters;
 use super::scope::Scope;
 use super::{QueryError, Request};
-use campaign::{Outcome, Results, RowId};
+use campaign::{Outcome, Results, Row, RowId};
 use problems::Value;
 use problems::text::grouped;
+use std::collections::BTreeSet;
 
 /// The first run that meets `conditions`. They must leave one cell and one solver.
 pub fn pick_run(results: &Results, conditions: &[String]) -> Result<(RowId, Outcome), QueryError> {
@@ -19,15 +20,8 @@ pub fn pick_run(results: &Results, conditions: &[String]) -> Result<(RowId, Outc
         [] => return Err("no cell and solver meet the conditions; `phasesweep query` lists them".to_owned().into()),
         [row] => row,
         [first, others @ ..] => {
-            let values = scope.keys.values(first.id);
-            let mut differs = vec![false; values.len()];
-            for other in others.iter().map(|other| scope.keys.values(other.id)) {
-                differs.iter_mut().zip(other.iter().zip(&values)).for_each(|(differs, (a, b))| *differs |= a != b);
-            }
-            let choices = scope.keys.names().iter().zip(&values).zip(differs).filter(|(_, differs)| *differs);
-            let example: Vec<_> = choices.map(|((name, value), _)| format!("--where {name}={value}")).collect();
-            let count = grouped(scope.rows.len() as u64);
-            return Err(format!("{count} rows meet the conditions; choose one, as with {}", example.join(" ")).into());
+            let (count, example) = (grouped(scope.rows.len() as u64), conditions_for(&scope, first, others));
+            return Err(format!("{count} rows meet the conditions; choose one, as with {example}").into());
         }
     };
     let mut found = None;
@@ -39,4 +33,21 @@ pub fn pick_run(results: &Results, conditions: &[String]) -> Result<(RowId, Outc
         }
     })?;
     Ok(found.ok_or_else(|| "no stored run meets the conditions; `phasesweep query NAME runs` lists them".to_owned())?)
+}
+
+/// Options for a shell that tell `row` from the `others`: for each of those, the first key in which it differs.
+fn conditions_for(scope: &Scope, row: &Row, others: &[&Row]) -> String {
+    let values = scope.keys.values(row.id);
+    let difference = |other: &&Row| scope.keys.values(other.id).iter().zip(&values).position(|(a, b)| a != b);
+    let places: BTreeSet<usize> = others.iter().filter_map(difference).collect();
+    let option = |place: usize| {
+        let condition = format!("{}={}", scope.keys.names()[place], values[place]);
+        let is_plain = condition.chars().all(|char| char.is_ascii_alphanumeric() || "=:,._+-/".contains(char));
+        if is_plain {
+            format!("--where {condition}")
+        } else {
+            format!("--where '{}'", condition.replace('\'', r"'\''"))
+        }
+    };
+    places.into_iter().map(option).collect::<Vec<_>>().join(" ")
 }

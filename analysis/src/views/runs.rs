@@ -46,8 +46,10 @@ fn write(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
 fn fill(line: &mut [Value], outcome: &Outcome, places: &[usize]) {
     let [instance, run, _, reason, cost, seconds, measures @ ..] = line else { unreachable!("these are `COLUMNS`") };
     (*instance, *run) = (outcome.key.instance.into(), outcome.key.run.into());
-    if reason.text().unwrap_or_default() != outcome.reason {
-        *reason = (!outcome.reason.is_empty()).then_some(&*outcome.reason).into();
+    if outcome.reason.is_empty() {
+        *reason = Value::Null;
+    } else if reason.text() != Some(&outcome.reason) {
+        *reason = (&*outcome.reason).into();
     }
     // A run that took its process down left no count and no time.
     let is_known = outcome.status != Status::Failed || outcome.nanos > 0;

@@ -48,7 +48,7 @@ fn replay_and_generate_give_back_the_very_run() {
     lab.write("i.pla", lab.ok(&format!("generate dnf pos=14 neg=14 vars=22 --seed 7 --index {}", stored["instance"])));
     let solve = format!("solve i.pla -k 3 --solver partition:order=random --seed {} --format json", replayed["seed"]);
     assert_eq!(lab.run(&solve).exits(10).json()["cubes"], replayed["cubes"]);
-    assert_mentions(&lab.fails("replay c vars=22"), &["rows meet the conditions", "--where solver="]);
+    assert_mentions(&lab.fails("replay c vars=22"), &["rows meet the conditions", "as with --where k=2"]);
     assert_mentions(&lab.fails(&format!("replay c {cell} --instance 9999")), &["no stored run"]);
 }
 

@@ -62,7 +62,8 @@ pub fn run(sample: &Sample, fit: &TailFit, options: &Options) -> Bootstrap {
 
 impl<'a> Mold<'a> {
     fn new(sample: &Sample, fit: &'a TailFit) -> Self {
-        let (body, tail) = sample.steps().split_at(sample.steps().partition_point(|step| step.value < fit.law.xmin));
+        let tail = super::under(sample, &fit.law);
+        let body = &sample.steps()[..sample.steps().len() - tail.len()];
         let mut kept = 0;
         let is_kept =
             |step: &&Step| (kept < BODY_PER_TAIL * fit.count.max(100)).then(|| kept += step.count()).is_some();
@@ -70,8 +71,7 @@ impl<'a> Mold<'a> {
         let scale = (LARGEST_REPLICATE / (kept + fit.count) as f64).min(1.0);
 
         let (mut kinds, mut urn, mut passed) = (Vec::new(), Vec::new(), 0);
-        let sorts = body.iter().flat_map(|step| [(step.value, step.events, false), (step.value, step.censored, true)]);
-        for (value, count, is_censored) in sorts {
+        for (value, count, is_censored) in body.iter().flat_map(Step::sorts) {
             passed += count;
             let size = (passed as f64 * scale).round() as usize;
             if size > urn.len() {

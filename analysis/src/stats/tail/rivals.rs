@@ -31,8 +31,8 @@ impl Comparison {
 
 /// Each value with its count, and whether those are censored.
 fn observations(tail: &[Step]) -> impl Iterator<Item = (f64, f64, bool)> {
-    let sorts = tail.iter().flat_map(|step| [(step.value, step.events, false), (step.value, step.censored, true)]);
-    sorts.filter(|sort| sort.1 > 0).map(|(value, count, is_censored)| (value, count as f64, is_censored))
+    let sorts = tail.iter().flat_map(Step::sorts).filter(|sort| sort.1 > 0);
+    sorts.map(|(value, count, is_censored)| (value, count as f64, is_censored))
 }
 
 fn compare(tail: &[Step], law: &PowerLaw, rival: impl Fn(f64, bool) -> f64) -> Comparison {
