@@ -3,8 +3,8 @@
 //! One process at a time holds a store, and serves all others. A `coordinator` holds it for as long as it lives. Any
 //! other command holds it only in passing, and steps down when a `coordinator` claims it.
 
-use crate::identity::Identity;
-use crate::store::present;
+use crate::identity::{self, Identity};
+use crate::store::{COMMIT_FILE, DAMAGE_FILE, DATABASE_FOLDER, present};
 use proto::access::{Access, Role, write_private};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -17,6 +17,9 @@ const FORMAT: &str = "phasesweep store 1";
 const HOLDER_FILE: &str = "holder.lock";
 /// Locked by a `coordinator`, from before it holds the store.
 const CLAIM_FILE: &str = "coordinator.lock";
+
+/// What a store would overwrite or move, and so must not find in a folder that is not one yet.
+const OVERWRITTEN: [&str; 4] = [DATABASE_FOLDER, COMMIT_FILE, DAMAGE_FILE, identity::FILE];
 
 /// The folder of a store that exists.
 #[derive(Clone, Debug)]
@@ -52,7 +55,12 @@ impl Folder {
 
     /// The store at `path`, which is created if there is none.
     pub fn create(path: &Path) -> io::Result<Self> {
+        // In this order, since another process may be creating the same store, and writes the format first.
+        let in_the_way = OVERWRITTEN.into_iter().find(|name| path.join(name).exists());
         if Self::find(path)?.is_none() {
+            if let Some(name) = in_the_way {
+                return Err(io::Error::other(format!("it is no store, but already has a `{name}`; name a new folder")));
+            }
             fs::DirBuilder::new().recursive(true).mode(0o700).create(path)?;
             write_private(&path.join(FORMAT_FILE), format!("{FORMAT}\n").as_bytes())?;
         }

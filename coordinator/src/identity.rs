@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::io;
 use std::path::Path;
 
-const FILE: &str = "identity";
+pub(crate) const FILE: &str = "identity";
 
 #[derive(Serialize, Deserialize)]
 pub struct Identity {

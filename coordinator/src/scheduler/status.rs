@@ -69,7 +69,7 @@ impl Scheduler {
                 campaigns: campaigns.into_iter().collect(),
                 busy_threads: worker.leases.len().min(worker.threads()) as u32,
                 runs_done: worker.runs_done,
-                runs_per_second: worker.rate.per_second(now),
+                runs_per_second: if worker.leases.is_empty() { 0.0 } else { worker.rate.per_second(now) },
             }
         });
         workers.collect()

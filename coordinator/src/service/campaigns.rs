@@ -83,7 +83,7 @@ impl Campaigns for Service {
     async fn control(&self, request: Request<v1::ControlRequest>) -> Answer<CampaignStatus> {
         let (action, name) = (request.get_ref().action(), request.into_inner().name);
         let (id, status) = self.engine.call(move |engine| engine.control(&name, action)).await?;
-        tracing::info!(campaign = status.name, action = action.as_str_name(), "controlled");
+        tracing::info!(campaign = status.name, ?action, "controlled");
         if action == Action::Delete {
             let store = self.store.clone();
             blocking(move || Ok(store.purge(id)?)).await?;

@@ -8,6 +8,7 @@ mod salvage;
 mod snapshot;
 pub mod transfer;
 
+pub use database::{COMMIT_FILE, FOLDER as DATABASE_FOLDER};
 pub use files::present;
 pub use snapshot::Snapshot;
 
@@ -29,7 +30,7 @@ const PACK_BYTES: usize = 4000;
 /// A smaller database is read whole at every start, which finds damage before it can surprise a command.
 const SCANNED_BYTES: u64 = 128 << 20;
 /// Its presence makes the next start salvage the store.
-const DAMAGE_FILE: &str = "damage";
+pub const DAMAGE_FILE: &str = "damage";
 
 /// Why a store cannot do what was asked.
 #[derive(Debug, thiserror::Error)]

@@ -28,6 +28,15 @@ fn an_export_moves_a_campaign_with_its_files_and_can_be_extended_there() {
 }
 
 #[test]
+fn a_folder_with_a_database_of_its_own_is_not_made_a_store() {
+    let lab = Lab::new();
+    fs::create_dir(lab.path("db")).unwrap();
+    lab.write("c.toml", quick("c", 5));
+    assert_mentions(&lab.fails("run c.toml --store ."), &["no store", "`db`"]);
+    assert!(!lab.path("format").exists());
+}
+
+#[test]
 fn a_cut_or_altered_export_is_refused_and_leaves_nothing_behind() {
     let lab = Lab::new();
     lab.write("c.toml", quick("c", 5000));
