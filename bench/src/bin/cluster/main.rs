@@ -1,6 +1,7 @@
 //! Times whole campaigns through the real program: beside a bare loop over the library, and beside other schedulers.
 
 mod crowd;
+mod growth;
 mod latency;
 mod program;
 mod store;
@@ -23,6 +24,9 @@ struct Args {
     /// The runs in the store that `store` measures
     #[arg(long, default_value = "1e7", value_parser = problems::text::parse_count)]
     runs: u64,
+    /// Only the groups of `growth` whose name has this in it
+    #[arg(long, default_value = "")]
+    only: String,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq)]
@@ -31,6 +35,7 @@ enum Part {
     Latency,
     Crowd,
     Store,
+    Growth,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -42,6 +47,7 @@ fn main() -> anyhow::Result<()> {
             Part::Latency => latency::measure(&program)?,
             Part::Crowd => crowd::measure(&program)?,
             Part::Store => store::measure(&program, args.runs)?,
+            Part::Growth => growth::measure(&args.program, &args.only)?,
         }
     }
     Ok(())

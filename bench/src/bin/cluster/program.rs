@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use proto::access::{Access, Role};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
@@ -29,6 +29,11 @@ pub fn until(mut condition: impl FnMut() -> bool) -> f64 {
         std::thread::sleep(Duration::from_micros(200));
     }
     started.elapsed().as_secs_f64()
+}
+
+fn check(status: ExitStatus, line: &str) -> anyhow::Result<()> {
+    ensure!(matches!(status.code(), Some(0 | 10 | 20)), "`phasesweep {line}` failed");
+    Ok(())
 }
 
 pub struct Program {
@@ -59,13 +64,18 @@ impl Program {
         command
     }
 
+    /// Its output is dropped, unless the line ends in `> FILE`.
     pub fn start(&self, line: &str) -> anyhow::Result<Process> {
-        Ok(Process(self.command(line).stdout(Stdio::null()).spawn()?))
+        let (line, out) = match line.split_once(" > ") {
+            Some((line, file)) => (line, fs::File::create(self.file(file))?.into()),
+            None => (line, Stdio::null()),
+        };
+        Ok(Process(self.command(line).stdout(out).spawn()?))
     }
 
     pub fn output(&self, line: &str) -> anyhow::Result<String> {
         let output = self.command(line).output()?;
-        ensure!(matches!(output.status.code(), Some(0 | 10 | 20)), "`phasesweep {line}` failed");
+        check(output.status, line)?;
         Ok(String::from_utf8(output.stdout)?)
     }
 
@@ -74,7 +84,7 @@ impl Program {
         let (started, mut process, mut peak) = (Instant::now(), self.start(line)?, 0.0);
         loop {
             if let Some(status) = process.0.try_wait()? {
-                ensure!(status.success(), "`phasesweep {line}` failed");
+                check(status, line)?;
                 return Ok((started.elapsed().as_secs_f64(), peak));
             }
             peak = process.peak_mib().unwrap_or(peak);
