@@ -19,6 +19,7 @@ macro_rules! builtins {
 pub const BUILTINS: &[Builtin] = builtins! {
     "quickstart",
     "findings/law",
+    "findings/law-check",
     "findings/restart-factor",
     "findings/broken-tails",
     "findings/tabu-and-noise",

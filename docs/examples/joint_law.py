@@ -1,6 +1,6 @@
 """Compares laws for the threshold by their error on curves that the fit has not seen.
 
-Usage: phasesweep query findings/law critical --format csv | python joint_law.py
+Usage: python joint_law.py FITTED.csv CHECKED.csv, two files of the `critical` view
 """
 
 import sys
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 Array = NDArray[np.float64]
+Law = Callable[[pd.DataFrame, pd.DataFrame], float]
 
 
 def equation_4_4(train: pd.DataFrame, curve: pd.DataFrame) -> float:
@@ -26,9 +27,10 @@ def equation_4_4(train: pd.DataFrame, curve: pd.DataFrame) -> float:
 
 
 def terms(rows: pd.DataFrame) -> Array:
-    """What the joint law is linear in. A term covers about pos/k positives."""
+    """The products of equation 4.4, each times 1, ln k and its square. A term covers about pos/k positives."""
     share, bits = rows.pos / rows.k, np.log(np.log2(rows.neg))
-    return np.column_stack([np.ones(len(rows)), share, bits, share * bits, share / rows.k, 1 / rows.k])
+    products = (1, share, bits, share * bits)
+    return np.column_stack([product * np.log(rows.k) ** power for product in products for power in range(3)])
 
 
 def joint_coefficients(rows: pd.DataFrame) -> Array:
@@ -39,14 +41,18 @@ def joint_law(train: pd.DataFrame, curve: pd.DataFrame) -> float:
     return float((terms(curve) @ joint_coefficients(train))[0])
 
 
-def errors(curves: pd.DataFrame, predict: Callable[[pd.DataFrame, pd.DataFrame], float]) -> Array:
-    predicted = [predict(curves.drop(index), curves.loc[[index]]) for index in curves.index]
-    return np.asarray(np.abs(np.exp(predicted) / curves.critical - 1))
+def errors(law: Law, train: pd.DataFrame, curves: pd.DataFrame) -> str:
+    """The errors on `curves`, each of which is left out of `train` while it is predicted."""
+    predicted = [law(train.drop(index, errors="ignore"), curves.loc[[index]]) for index in curves.index]
+    error = np.abs(np.exp(predicted) / curves.critical - 1)
+    return f"{error.mean():.1%} (worst {error.max():.1%}) on {len(curves)}"
 
 
 if __name__ == "__main__":
-    for disjoint, curves in pd.read_csv(sys.stdin).dropna(subset=["critical"]).groupby("disjoint"):
-        print(f"disjoint={disjoint}, {len(curves)} curves, joint law {joint_coefficients(curves).round(3)}")
+    np.set_printoptions(suppress=True)
+    both = pd.concat(map(pd.read_csv, sys.argv[1:3]), keys=["fitted", "checked"]).dropna(subset=["critical"])
+    for disjoint, curves in both.groupby("disjoint"):
+        fitted, checked = curves.loc[["fitted"]], curves.loc[["checked"]]
+        print(f"disjoint={disjoint}, joint law:\n{joint_coefficients(fitted).reshape(4, 3).round(4)}")
         for law in (equation_4_4, joint_law):
-            error = errors(curves, law)
-            print(f"  {law.__name__}: mean error {error.mean():.1%}, worst {error.max():.1%}")
+            print(f"  {law.__name__}: left out {errors(law, fitted, fitted)}, new {errors(law, fitted, checked)}")
