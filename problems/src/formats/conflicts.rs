@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 /// How many contradictions an error spells out, and how many lines of each.
 const MOST_LISTED: usize = 10;
 
+/// For each distinct example, its numbers of negative and of positive rows.
+type Votes<'a> = FxHashMap<&'a [u64], [u32; 2]>;
+
 /// Examples in the order of their file.
 pub(crate) struct Rows {
     pub bits: BitMatrix,
@@ -44,56 +47,64 @@ impl Rows {
         mut origin: Origin,
         mut notes: Vec<String>,
     ) -> Result<Loaded, ReadError> {
-        let groups = if policy == Conflicts::Keep { Vec::new() } else { self.contradictions() };
-        if policy == Conflicts::Error && !groups.is_empty() {
-            return Err(self.refusal(file, &groups));
+        let mixed = if policy == Conflicts::Keep { Votes::default() } else { self.contradictions() };
+        if policy == Conflicts::Error && !mixed.is_empty() {
+            return Err(self.refusal(file, &mixed));
         }
-        let mut kept = vec![true; self.classes.len()];
-        for group in &groups {
-            let majority = 2 * group.iter().filter(|&&row| self.classes[row]).count() > group.len();
-            group.iter().for_each(|&row| kept[row] = policy == Conflicts::Majority && self.classes[row] == majority);
-        }
-        if !groups.is_empty() {
-            let dropped = counted(kept.iter().filter(|&&kept| !kept).count(), "row");
-            let which = if policy == Conflicts::Majority { " outvoted" } else { "" };
-            notes.push(format!("left out {dropped}{which} in {}", counted(groups.len(), "contradiction")));
-        }
+        let is_kept = |&row: &usize| {
+            let wins = |[negatives, positives]: &[u32; 2]| self.classes[row] == (positives > negatives);
+            mixed.get(self.bits.row(row)).is_none_or(|votes| policy == Conflicts::Majority && wins(votes))
+        };
         let mut examples = Examples::new(self.bits.columns());
-        for row in (0..kept.len()).filter(|&row| kept[row]) {
+        for row in (0..self.classes.len()).filter(is_kept) {
             examples.push(self.bits.row(row), self.classes[row]);
             origin.order.push(self.classes[row]);
+        }
+        if !mixed.is_empty() {
+            let dropped = counted(self.classes.len() - origin.order.len(), "row");
+            let which = if policy == Conflicts::Majority { " outvoted" } else { "" };
+            notes.push(format!("left out {dropped}{which} in {}", counted(mixed.len(), "contradiction")));
         }
         Ok(Loaded { instance: Instance::Examples(examples), graph: None, origin: Some(origin), notes })
     }
 
-    /// The groups of equal rows that hold both classes, by their first row.
-    fn contradictions(&self) -> Vec<Vec<usize>> {
-        let rows = || self.bits.iter().zip(&self.classes);
-        let mut seen: FxHashMap<&[u64], [bool; 2]> = FxHashMap::default();
-        rows().for_each(|(bits, &class)| seen.entry(bits).or_default()[usize::from(class)] = true);
-        let mixed = seen.into_iter().filter(|(_, classes)| *classes == [true; 2]);
-        let mut groups: FxHashMap<&[u64], Vec<usize>> = mixed.map(|(bits, _)| (bits, Vec::new())).collect();
-        for (row, bits) in self.bits.iter().enumerate() {
-            groups.get_mut(bits).into_iter().for_each(|group| group.push(row));
+    /// The examples that are in both classes.
+    fn contradictions(&self) -> Votes<'_> {
+        let mut votes = Votes::default();
+        for (bits, &class) in self.bits.iter().zip(&self.classes) {
+            votes.entry(bits).or_default()[usize::from(class)] += 1;
         }
-        let mut groups: Vec<_> = groups.into_values().collect();
-        groups.sort_unstable();
+        votes.retain(|_, votes| !votes.contains(&0));
+        votes
+    }
+
+    /// The rows of each of the first few contradictions.
+    fn first_groups(&self, mixed: &Votes) -> Vec<Vec<usize>> {
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        for (row, bits) in self.bits.iter().enumerate() {
+            match groups.iter().position(|group| self.bits.row(group[0]) == bits) {
+                Some(group) => groups[group].push(row),
+                None if groups.len() < MOST_LISTED && mixed.contains_key(bits) => groups.push(vec![row]),
+                None => {}
+            }
+        }
         groups
     }
 
-    fn refusal(&self, file: &str, groups: &[Vec<usize>]) -> ReadError {
+    fn refusal(&self, file: &str, mixed: &Votes) -> ReadError {
+        let groups = self.first_groups(mixed);
         let lines = |group: &[usize], class: bool| {
             let lines = group.iter().filter(|&&row| self.classes[row] == class).map(|&row| self.lines[row].to_string());
             let lines: Vec<_> = lines.take(MOST_LISTED).collect();
             format!("line{} {}", if lines.len() == 1 { "" } else { "s" }, lines.join(", "))
         };
         let describe = |group: &Vec<usize>| format!("\n  {} against {}", lines(group, true), lines(group, false));
-        let listed: String = groups.iter().take(MOST_LISTED).map(describe).collect();
+        let listed: String = groups.iter().map(describe).collect();
         let message = format!(
             "no rules fit, because rows that are otherwise equal are both positive and negative ({}):{listed}{}\n\
              correct them, or go on with `--conflicts majority` or `--conflicts drop`",
-            counted(groups.len(), "contradiction"),
-            if groups.len() > MOST_LISTED { "\n  …" } else { "" },
+            counted(mixed.len(), "contradiction"),
+            if mixed.len() > MOST_LISTED { "\n  …" } else { "" },
         );
         ReadError::at(file, self.lines[groups[0][0]] as usize, message)
     }
