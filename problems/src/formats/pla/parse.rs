@@ -55,13 +55,10 @@ impl Parser {
                 return Err("the file goes on after `.e`; remove that line or what follows it".into());
             }
             _ if self.ended => {}
-            [b'.', ..] => {
-                let words = words(line);
-                self.keyword(&words[0].to_lowercase(), &words[1..], number)?;
-            }
+            [b'.', ..] => self.keyword(line, number)?,
             _ if self.inputs.is_none() && line.iter().any(u8::is_ascii_alphabetic) => self.titles += 1,
             _ => match self.unfinished_names() {
-                Some(names) if !is_cube() => names.extend(words(line)),
+                Some(unfinished) if !is_cube() => unfinished.extend(names(line)?),
                 _ => self.symbols(line, number)?,
             },
         }
@@ -76,18 +73,20 @@ impl Parser {
             .find_map(|(names, count)| names.as_mut().map(|(names, _)| names).filter(|names| Some(names.len()) < count))
     }
 
-    fn keyword(&mut self, keyword: &str, words: &[String], number: u32) -> Result<(), String> {
+    fn keyword(&mut self, line: &[u8], number: u32) -> Result<(), String> {
+        let words = words(line);
+        let (keyword, words) = (words[0].to_lowercase(), &words[1..]);
         let count = |least: usize, most: usize| {
             let count = if let [word] = words { word.parse().ok() } else { None };
             let count = count.filter(|count| (least..=most).contains(count));
             count.ok_or_else(|| format!("`{keyword}` takes one whole number from {least} to {most}"))
         };
-        let repeated = match keyword {
+        let repeated = match keyword.as_str() {
             ".i" => self.inputs.replace(count(0, MOST_SIGNALS)?).is_some(),
             ".o" => self.outputs.replace(count(1, MOST_SIGNALS)?).is_some(),
             ".p" => self.declared_cubes.replace(count(0, u32::MAX as usize)?).is_some(),
-            ".ilb" => self.input_names.replace((words.into(), number)).is_some(),
-            ".ob" => self.output_names.replace((words.into(), number)).is_some(),
+            ".ilb" => self.input_names.replace((names(line)?.split_off(1), number)).is_some(),
+            ".ob" => self.output_names.replace((names(line)?.split_off(1), number)).is_some(),
             ".type" => {
                 let known = TYPES.into_iter().find(|sets| sets.eq_ignore_ascii_case(&words.join(" ")));
                 self.sets.replace(known.ok_or(format!("`.type` takes one of {}", TYPES.join(", ")))?).is_some()
@@ -96,7 +95,7 @@ impl Parser {
             ".model" | ".name" => false,
             _ => {
                 let known = ".i, .o, .ilb, .ob, .type, .p and .e";
-                return Err(format!("{} is not supported; a binary-valued PLA has {known}", quote(keyword)));
+                return Err(format!("{} is not supported; a binary-valued PLA has {known}", quote(&keyword)));
             }
         };
         if repeated { Err(format!("`{keyword}` is given twice; keep one")) } else { Ok(()) }
@@ -181,9 +180,6 @@ impl Parser {
                 let message = format!("{} for {}; give one each", counted(names.len(), "name"), default.len());
                 Err(ReadError::at(file, line as usize, message))
             }
-            Some((names, line)) if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) => {
-                Err(ReadError::at(file, line as usize, "a name is not in the UTF-8 encoding; save the file as UTF-8"))
-            }
             given => Ok(given.map_or(default, |(names, _)| distinct_names(names))),
         };
         let matrix = |words: Vec<u64>| {
@@ -210,6 +206,15 @@ fn words(line: &[u8]) -> Vec<String> {
     let line = String::from_utf8_lossy(line);
     let words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
     words.filter(|word| *word != "\\").map(String::from).collect()
+}
+
+/// As [`words`], which must have come through decoding whole.
+fn names(line: &[u8]) -> Result<Vec<String>, String> {
+    let names = words(line);
+    if str::from_utf8(line).is_err() && names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+        return Err("a name is not in the UTF-8 encoding; save the file as UTF-8".into());
+    }
+    Ok(names)
 }
 
 fn is_separator(symbol: &u8) -> bool {

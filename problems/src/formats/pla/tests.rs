@@ -1,5 +1,5 @@
 use super::*;
-use crate::formats::{Conflicts, ReadOptions, Source};
+use crate::formats::{Conflicts, Origin, ReadOptions, Source};
 use crate::rng::Rng;
 use crate::{Examples, Instance};
 use std::io::Write;
@@ -81,6 +81,15 @@ fn written_examples_come_back_the_same() {
         write_examples(&mut text, &examples, None).unwrap();
         assert_eq!(load(text, &ReadOptions::default()), Ok(examples));
     }
+}
+
+#[test]
+fn any_names_that_are_written_can_be_read() {
+    let names = ["\\", "a b", "#c", "K\u{fffd}ln"].map(String::from);
+    let mut text = Vec::new();
+    write_examples(&mut text, &Examples::new(4), Some(&Origin::of_bits(&names, "y"))).unwrap();
+    assert_eq!(Pla::parse(&source(text)).unwrap().inputs, ["_", "a_b", "_c", "K\u{fffd}ln"]);
+    assert!(load(b".i 1\n.o 1\n.ilb K\xf6ln\n", &ReadOptions::default()).unwrap_err().contains("f.pla:3: a name"));
 }
 
 #[test]

@@ -46,7 +46,8 @@ pub fn write_cover(out: impl Write, inputs: &[String], outputs: &[(&str, &Formul
 
 fn write_names(out: &mut impl Write, inputs: &[String], outputs: &[String]) -> io::Result<()> {
     let separates = |char: char| char.is_whitespace() || char.is_control() || "#|".contains(char);
-    let words = distinct_names(inputs.iter().chain(outputs).map(|name| name.replace(separates, "_")));
+    let word = |name: &String| if name == "\\" { "_".into() } else { name.replace(separates, "_") };
+    let words = distinct_names(inputs.iter().chain(outputs).map(word));
     let (inputs, outputs) = words.split_at(inputs.len());
     writeln!(out, ".ilb {}\n.ob {}", inputs.join(" "), outputs.join(" "))
 }
