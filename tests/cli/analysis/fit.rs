@@ -34,6 +34,7 @@ fn time_outs_are_censored_however_they_are_marked() {
         (table("t;censored", |time| format!("{time};no").replace('.', ","), "100;yes"), ""),
         (table("t,status", |time| format!("{time},soluble"), ",unknown\n3,failed"), "--cutoff 100"),
         (table("t,by,status", |time| format!("{time},2,ok\n7,3,ok"), "100,2,memout"), "--column 1 --where by=2.0"),
+        (table("", |time| format!("{time:.3}").replace('.', ","), "100,000"), "--cutoff 100 --decimal COMMA"),
         (table(arff, |time| format!("1,{time},ok"), "1,1000,timeout"), ""),
     ];
     for (text, options) in forms {
