@@ -4,7 +4,7 @@ mod support;
 
 use problems::bits::{self, BitMatrix};
 use problems::rng::Rng;
-use problems::{Answer, Examples, Instance, Problem};
+use problems::{Answer, Examples, Formula, Instance, Problem, Term};
 use solvers::{Control, Finish, Limits, Runner, Status};
 use std::time::Duration;
 use support::{fewest_terms, has_needless_literal, small, solve, uniform};
@@ -95,6 +95,26 @@ fn it_agrees_with_algorithm_4_on_very_many_variables() {
 fn it_agrees_with_algorithm_4_on_many_small_terms() {
     for (k, positives, negatives, vars) in [(6, 22, 40, 13), (7, 24, 70, 15), (9, 28, 80, 13)] {
         assert_agrees(PARTITION, k, 40, |seed| uniform(positives, negatives, vars, seed));
+    }
+}
+
+/// No other solver can judge instances so large. Terms of unlike sizes make the search go back for smaller sets.
+#[test]
+fn deep_searches_find_a_planted_formula() {
+    for seed in 0..40 {
+        let (k, vars, mut rng) = (5 + seed as usize % 3, 24, Rng::new(seed));
+        let mut term = |width| Term::of_literals(vars, (0..width).map(|_| (rng.below(vars), rng.chance(0.5))));
+        let formula = Formula { vars, terms: (0..k).map(|number| term(3 + number % 3)).collect() };
+        let mut examples = Examples::new(vars);
+        while examples.positives.rows() < 8 * k || examples.negatives.rows() < 60 {
+            let example = [rng.bits() >> (64 - vars)];
+            let is_positive = formula.covers(&example);
+            let (class, wanted) = if is_positive { (&examples.positives, 8 * k) } else { (&examples.negatives, 60) };
+            if class.rows() < wanted {
+                examples.push(&example, is_positive);
+            }
+        }
+        assert!(is_soluble(&examples, k), "seed {seed}");
     }
 }
 
@@ -212,7 +232,9 @@ fn costs_are_pinned() {
         (4, uniform(24, 24, 400, 7)),
         (9, uniform(45, 40, 13, 8)),
         (4, graph(60, 255, 7)),
+        (7, uniform(60, 60, 36, 7)),
+        (2, uniform(28, 30, 1500, 7)),
     ];
     let costs = cases.map(|(k, examples)| solve("exact", &examples, k, 0, Limits::NONE).cost);
-    assert_eq!(costs, [28, 109, 9008, 5751, 37003, 68, 1531, 33472]);
+    assert_eq!(costs, [28, 109, 9008, 5751, 37003, 68, 1531, 33472, 447141, 8141]);
 }

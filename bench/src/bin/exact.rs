@@ -10,6 +10,10 @@ const THRESHOLD: &[[usize; 4]] =
 const SMALL_TERMS: &[[usize; 4]] =
     &[[6, 30, 40, 17], [7, 35, 40, 15], [8, 40, 40, 14], [9, 45, 40, 13], [10, 50, 40, 13]];
 
+/// Cells in which one more positive, or one more negative, calls for wider sets.
+const FULL_POSITIVES: &[[usize; 4]] = &[[4, 32, 30, 56], [5, 64, 40, 100], [5, 128, 40, 150]];
+const FULL_NEGATIVES: &[[usize; 4]] = &[[4, 30, 32, 50], [4, 30, 64, 70], [4, 30, 128, 95]];
+
 /// Each side's best of this many alternating rounds counts.
 const ROUNDS: usize = 3;
 
@@ -31,6 +35,7 @@ struct Args {
 fn main() -> Result<()> {
     let args = Args::parse();
     println!("code path: {}", solvers::simd::path().map_err(Error::msg)?);
+    across_widths()?;
     for peer in &args.peer {
         beside_peer(peer, THRESHOLD)?;
         beside_peer(peer, SMALL_TERMS)?;
@@ -40,6 +45,18 @@ fn main() -> Result<()> {
 
 fn exact(sample: &Sample) -> Result<Timing> {
     sample.ours("exact", None)?.context("`exact` has no limit")
+}
+
+fn across_widths() -> Result<()> {
+    println!("\n{:<20}{:>12}{:>20}{:>9}", "k, pos/neg, vars", "exact ms", "one more example", "ratio");
+    let more_positives = FULL_POSITIVES.iter().map(|cell @ &[k, pos, neg, vars]| (*cell, [k, pos + 1, neg, vars]));
+    let more_negatives = FULL_NEGATIVES.iter().map(|cell @ &[k, pos, neg, vars]| (*cell, [k, pos, neg + 1, vars]));
+    for (full, over) in more_positives.chain(more_negatives) {
+        let (full, over) = (Sample::new(full.into(), 300)?, Sample::new(over.into(), 300)?);
+        let (before, after) = (exact(&full)?.seconds, exact(&over)?.seconds);
+        println!("{:<20}{:>12.4}{:>20.4}{:>9.1}", full.cell, before * 1e3, after * 1e3, after / before);
+    }
+    Ok(())
 }
 
 fn beside_peer(peer: &str, cells: &[[usize; 4]]) -> Result<()> {
@@ -74,7 +91,7 @@ fn beside_sat_peer(peer: &str, patience: f64) -> Result<()> {
     const START_UP: Duration = Duration::from_secs(1);
     println!("\n{peer}\n{:<20}{:>12}{:>14}", "k, pos/neg, vars", "exact ms", "ratio");
     for &cell in THRESHOLD {
-        let sample = Sample::new(cell.into(), if cell[1] <= 24 { 30 } else { 3 })?;
+        let sample = Sample::new(cell.into(), if cell[1] <= 24 { 100 } else { 3 })?;
         // The first round warms the caches.
         let ours = exact(&sample).and_then(|_| exact(&sample))?;
         let limit = Duration::from_secs_f64(ours.seconds * sample.instances.len() as f64 * patience);

@@ -7,6 +7,10 @@ use std::time::Duration;
 
 const FACTORS: [f64; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0];
 const MOST_VARS: usize = 4096;
+/// `cdcl` refuses a larger encoding.
+const MOST_LITERALS: f64 = 2e8;
+/// Cells off the grid where a search by largest term is at its worst: far on the easy side, and many small terms.
+const EXTREMES: [[usize; 4]; 2] = [[4, 24, 24, 400], [10, 50, 40, 13]];
 const RIVALS: [&str; 3] = ["partition:symmetry=broken", "partition", "cdcl"];
 
 #[derive(Parser)]
@@ -42,6 +46,9 @@ fn main() -> Result<()> {
             draw_row(Cell { k, pos, neg, vars: threshold(k, pos, neg) }, &args, &mut losses)?;
         }
     }
+    for cell in EXTREMES.map(Cell::from) {
+        println!("{cell:<22}{:>29}", draw_cell(cell, &args, &mut losses)?);
+    }
     println!("\n{} cells are marked\n{}", losses.len(), losses.join("\n"));
     Ok(())
 }
@@ -59,26 +66,32 @@ fn threshold(k: usize, pos: usize, neg: usize) -> usize {
 
 fn draw_row(at_threshold: Cell, args: &Args, losses: &mut Vec<String>) -> Result<()> {
     let mut line = format!("{at_threshold:<22}");
-    let limit = Duration::from_millis(args.limit) * args.instances;
     let mut sizes = FACTORS.map(|factor| ((at_threshold.vars as f64 * factor).ceil() as usize).min(MOST_VARS)).to_vec();
     sizes.dedup();
     for vars in sizes {
-        let sample = Sample::new(Cell { vars, ..at_threshold }, args.instances)?;
-        let ours = best_of_two(&sample, "exact", limit)?;
-        let loss = loss(&sample, ours.as_ref(), limit, args.peer.as_deref())?;
-        let time = ours.map_or("-".into(), |ours| format!("{:.0}", ours.seconds * 1e6));
-        line += &format!("{time:>9}{}", if loss.is_some() { '!' } else { ' ' });
-        losses.extend(loss.map(|loss| format!("{:<22}{time:>9} against {loss}", sample.cell)));
+        line += &draw_cell(Cell { vars, ..at_threshold }, args, losses)?;
     }
     println!("{line}");
     Ok(())
 }
 
-/// A short run is repeated, since the first pays for cold caches.
-fn best_of_two(sample: &Sample, spec: &str, limit: Duration) -> Result<Option<Timing>> {
-    let Some(first) = sample.ours(spec, Some(limit))? else { return Ok(None) };
-    let second = if first.seconds < 0.002 { sample.ours(spec, Some(limit))? } else { None };
-    Ok(Some(second.filter(|second| second.seconds < first.seconds).unwrap_or(first)))
+fn draw_cell(cell: Cell, args: &Args, losses: &mut Vec<String>) -> Result<String> {
+    let (sample, limit) = (Sample::new(cell, args.instances)?, Duration::from_millis(args.limit) * args.instances);
+    let ours = best_time(&sample, "exact", limit)?;
+    let loss = loss(&sample, ours.as_ref(), limit, args.peer.as_deref())?;
+    let time = ours.map_or("-".into(), |ours| format!("{:.0}", ours.seconds * 1e6));
+    let mark = if loss.is_some() { '!' } else { ' ' };
+    losses.extend(loss.map(|loss| format!("{cell:<22}{time:>9} against {loss}")));
+    Ok(format!("{time:>9}{mark}"))
+}
+
+/// A short run is repeated, since cold caches or one interruption can double it.
+fn best_time(sample: &Sample, spec: &str, limit: Duration) -> Result<Option<Timing>> {
+    let Some(mut best) = sample.ours(spec, Some(limit))? else { return Ok(None) };
+    for _ in 0..if best.seconds < 0.002 { 4 } else { 0 } {
+        best = sample.ours(spec, Some(limit))?.filter(|again| again.seconds < best.seconds).unwrap_or(best);
+    }
+    Ok(Some(best))
 }
 
 /// The rival that beats `ours` by more than the margin, and its time. Each rival gets only as long as that allows.
@@ -88,10 +101,9 @@ fn loss(sample: &Sample, ours: Option<&Timing>, limit: Duration, peer: Option<&s
     let Ok(limit) = Duration::try_from_secs_f64(to_beat * count) else { return Ok(None) };
     let mut timings = Vec::new();
     // Writing the encoding takes over a nanosecond a literal.
-    for rival in
-        RIVALS.into_iter().filter(|&rival| rival != "cdcl" || ((k * vars * (pos + neg)) as f64) < to_beat * 1e9)
-    {
-        timings.extend(best_of_two(sample, rival, limit)?.map(|timing| (rival, timing)));
+    let encodes_in_time = ((k * vars * (3 * pos + neg)) as f64) < MOST_LITERALS.min(to_beat * 1e9);
+    for rival in RIVALS.into_iter().filter(|&rival| rival != "cdcl" || encodes_in_time) {
+        timings.extend(best_time(sample, rival, limit)?.map(|timing| (rival, timing)));
     }
     if let Some(peer) = peer.filter(|_| pos.max(neg) <= 64) {
         timings.extend(sample.peer(peer, 2 * limit + Duration::from_millis(30))?.map(|timing| (peer, timing)));

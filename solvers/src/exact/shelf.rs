@@ -20,16 +20,27 @@ pub struct Shelf<W, const N: usize> {
 }
 
 impl<W: Word, const N: usize> Shelf<W, N> {
-    /// Copies what each of `sets` covers of `rest` to `scratch` if that is `least` or more, and counts the copies.
+    /// Copies what each of `sets` covers of `rest` to `scratch` if that has one of the `sizes`, and counts the copies.
     #[inline(always)]
-    pub fn restrict<S: Simd>(&mut self, simd: S, sets: Range<usize>, rest: Set<N>, least: usize) -> usize {
+    pub fn restrict<S: Simd>(&mut self, simd: S, sets: Range<usize>, rest: Set<N>, sizes: Range<usize>) -> usize {
         self.scratch.reserve(sets.len());
         let (rest, mut end) = (rest.splat(simd), 0);
+        let (least, beyond) = (W::narrow(sizes.start as u64), W::narrow(sizes.end as u64));
         for_vectors!(simd, sets, |at, live| {
             let sets = self.stack.load(simd, at).and(rest);
-            end = self.scratch.pack(end, sets, live & sets.sizes().simd_ge(W::narrow(least as u64)));
+            end = self.scratch.pack(end, sets, live & sets.sizes().simd_ge(least) & sets.sizes().simd_lt(beyond));
         });
         end
+    }
+
+    /// The end of those of `sets`, which are sorted by falling size, that have at least `least` members.
+    #[inline(always)]
+    pub fn end_of_size(&self, Range { mut start, mut end }: Range<usize>, least: usize) -> usize {
+        while start < end {
+            let middle = start.midpoint(end);
+            (start, end) = if self.stack.get(middle).size() >= least { (middle + 1, end) } else { (start, middle) };
+        }
+        start
     }
 
     /// The sum of what each of `sets` covers of `rest` beyond `base` members. If they are `sorted` by falling size, it
