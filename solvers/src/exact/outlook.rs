@@ -70,7 +70,8 @@ impl Outlook {
         // Its tree grows with the positives that must share a term, and its way to a solution shrinks with the ease.
         let depth = (positives - k) as f64 * (1.0 - ease.max(0.0));
         let backtracks = if depth < 14.0 && (negatives > 64 || examples.vars() >= 256) {
-            exp2(16.0 - 0.75 * depth)
+            // With two terms the listing has least to gain over it.
+            exp2(if k == 2 { 18.0 } else { 16.0 } - 0.75 * depth)
         } else if ease > 0.36 && negatives <= 256 || negatives <= 16 && positives >= 128 {
             16.0
         } else {
