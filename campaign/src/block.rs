@@ -54,10 +54,14 @@ impl<'a> Block<'a> {
         if fits { Ok(Self { row, first, count, bytes, width, payload }) } else { Err(Malformed) }
     }
 
+    pub(crate) fn last_instance(&self) -> u32 {
+        self.first.instance + (self.count - 1) / self.width
+    }
+
     /// The runs in it.
     pub fn runs(&self) -> RunSet {
         let RunKey { instance, run } = self.first;
-        let span = Span::new(instance..instance + self.count.div_ceil(self.width), run..run + self.width);
+        let span = Span::new(instance..self.last_instance() + 1, run..run + self.width);
         RunSet::from(span).take_first(self.count.into())
     }
 

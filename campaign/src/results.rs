@@ -4,10 +4,15 @@ use crate::block::{Block, blocks};
 use crate::codec::Malformed;
 use crate::{Definition, Outcome, Progress, RowId, RunKey};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// So much of a log is kept from the first reading, which spares most campaigns a second.
 const MOST_CACHED_BYTES: usize = 64 << 20;
+
+/// The instances of a [stretch](Results::stretches).
+const STRETCH: u32 = 1 << 19;
+const EVERY_INSTANCE: Range<u32> = 0..u32::MAX;
 
 /// Why stored outcomes cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,6 +62,7 @@ pub struct Row {
 struct BlockPlace {
     row: RowId,
     first: RunKey,
+    last_instance: u32,
     pack: u32,
     offset: u32,
 }
@@ -81,7 +87,8 @@ impl Results {
             for block in blocks(&bytes) {
                 let block = block?;
                 progress.record(&block, false)?;
-                places.push(BlockPlace { row: block.row, first: block.first, pack, offset });
+                let (row, first, last_instance) = (block.row, block.first, block.last_instance());
+                places.push(BlockPlace { row, first, last_instance, pack, offset });
                 offset += block.bytes.len() as u32;
             }
             bytes_read += bytes.len();
@@ -112,28 +119,61 @@ impl Results {
         self.rows.binary_search_by(|row| self.definition.compare(row.id, id)).ok().map(|place| &self.rows[place])
     }
 
+    /// Ranges that hold all instances of `row`, so that a long row can be read in pieces. They start at the same
+    /// instances in every row.
+    pub fn stretches(&self, row: &Row) -> impl Iterator<Item = Range<u32>> + use<> {
+        let last = self.places(row).iter().map(|place| place.last_instance).max().unwrap_or(0);
+        (0..=last).step_by(STRETCH as usize).map(|start| start..start.saturating_add(STRETCH))
+    }
+
     /// Visits the outcomes of `row` that aggregates may use: those before its first missing run, in order.
     #[inline]
-    pub fn unbroken_outcomes(&self, row: &Row, mut visit: impl FnMut(&Outcome)) -> Result<(), Unreadable> {
-        match row.first_missing {
-            None => self.outcomes(row, visit),
-            Some(missing) => self.outcomes(row, |outcome| {
-                if outcome.key < missing {
-                    visit(outcome);
-                }
-            }),
-        }
+    pub fn unbroken_outcomes(&self, row: &Row, visit: impl FnMut(&Outcome)) -> Result<(), Unreadable> {
+        self.unbroken_outcomes_of(row, EVERY_INSTANCE, visit)
+    }
+
+    /// The same for some `instances`.
+    #[inline]
+    pub fn unbroken_outcomes_of(
+        &self,
+        row: &Row,
+        instances: Range<u32>,
+        mut visit: impl FnMut(&Outcome),
+    ) -> Result<(), Unreadable> {
+        let end = RunKey { instance: instances.end, run: 0 };
+        let end = row.first_missing.map_or(end, |missing| missing.min(end));
+        self.outcomes_around(row, instances.clone(), |outcome| {
+            if outcome.key.instance >= instances.start && outcome.key < end {
+                visit(outcome);
+            }
+        })
     }
 
     /// Visits every outcome of `row`, by instance and then by run.
     #[inline]
-    pub fn outcomes(&self, row: &Row, mut visit: impl FnMut(&Outcome)) -> Result<(), Unreadable> {
+    pub fn outcomes(&self, row: &Row, visit: impl FnMut(&Outcome)) -> Result<(), Unreadable> {
+        self.outcomes_around(row, EVERY_INSTANCE, visit)
+    }
+
+    fn places(&self, row: &Row) -> &[BlockPlace] {
         let places = &self.places[self.places.partition_point(|place| place.row < row.id)..];
-        let places = &places[..places.partition_point(|place| place.row == row.id)];
+        &places[..places.partition_point(|place| place.row == row.id)]
+    }
+
+    /// Visits, in order, the outcomes of the blocks that hold any of `instances`.
+    #[inline]
+    fn outcomes_around(
+        &self,
+        row: &Row,
+        instances: Range<u32>,
+        mut visit: impl FnMut(&Outcome),
+    ) -> Result<(), Unreadable> {
+        let places = self.places(row).iter().take_while(|place| place.first.instance < instances.end);
+        let mut places = places.filter(|place| place.last_instance >= instances.start).peekable();
         // Blocks interleave where a campaign was extended with more runs an instance.
         let mut early: BTreeMap<RunKey, Outcome> = BTreeMap::new();
-        for (number, place) in places.iter().enumerate() {
-            let next = places.get(number + 1).map_or(RunKey { instance: u32::MAX, run: u32::MAX }, |next| next.first);
+        while let Some(place) = places.next() {
+            let next = places.peek().map_or(RunKey { instance: u32::MAX, run: u32::MAX }, |next| next.first);
             let fetched;
             let pack = match self.cached.get(place.pack as usize) {
                 Some(pack) => pack,

@@ -42,6 +42,22 @@ impl Clustered {
         self.products = [squares + sum * sum, mixed + sum * count, counts + count * count];
     }
 
+    /// Adds the ended clusters of `other`.
+    pub fn join(&mut self, other: Self) {
+        if self.count == 0 {
+            self.origin = other.origin;
+        }
+        let (shift, count, [squares, mixed, counts]) =
+            ((other.origin - self.origin) as f64, other.count as f64, other.products);
+        self.sum += other.sum + shift * count;
+        self.squares += other.squares + shift * (2.0 * other.sum + shift * count);
+        self.products[0] += squares + shift * (2.0 * mixed + shift * counts);
+        self.products[1] += mixed + shift * counts;
+        self.products[2] += counts;
+        self.count += other.count;
+        self.clusters += other.clusters;
+    }
+
     /// The number of values.
     pub fn count(&self) -> u64 {
         self.count

@@ -44,24 +44,38 @@ impl Costs {
             self.least_censored = Some(self.least_censored.map_or(key, |least| least.min(key)));
         }
         self.count += 1;
-        match self.counted.get_mut(key as usize) {
-            Some(count) => *count += 1,
-            None => self.list(key),
-        }
+        self.add_key(key);
     }
 
-    #[inline]
-    fn list(&mut self, key: u64) {
+    /// Adds the runs of `other`.
+    pub fn join(&mut self, other: Self) {
+        self.count_below(other.counted.len());
+        self.counted.iter_mut().zip(other.counted).for_each(|(count, more)| *count += more);
+        other.listed.into_iter().for_each(|key| self.add_key(key));
+        self.count += other.count;
+        self.exhausted += other.exhausted;
+        self.least_censored = self.least_censored.into_iter().chain(other.least_censored).min();
+    }
+
+    #[inline(always)]
+    fn add_key(&mut self, key: u64) {
+        if let Some(count) = self.counted.get_mut(key as usize) {
+            *count += 1;
+            return;
+        }
         self.listed.push(key);
+        // Beside so long a list a larger table costs little, and it may absorb the list.
         if self.listed.len() >= 8 * self.counted.len().max(DENSE) {
-            self.count_more_keys();
+            self.count_below(2 * self.counted.len().max(DENSE));
         }
     }
 
-    /// Once the list is far longer than the table of counts, the table can grow for nothing and may absorb it.
     #[cold]
-    fn count_more_keys(&mut self) {
-        self.counted.resize(2 * self.counted.len().max(DENSE), 0);
+    fn count_below(&mut self, end: usize) {
+        if end <= self.counted.len() {
+            return;
+        }
+        self.counted.resize(end, 0);
         self.listed.retain(|&key| self.counted.get_mut(key as usize).map(|count| *count += 1).is_none());
     }
 

@@ -8,10 +8,12 @@ mod nelder_mead;
 pub mod restarts;
 mod sample;
 pub mod tail;
+mod times;
 
 pub use clustered::Clustered;
 pub use costs::Costs;
 pub use sample::{Sample, Step, Survival};
+pub(crate) use times::Times;
 
 use campaign::crossing::numeric::Z95;
 

@@ -4,7 +4,6 @@ use super::keys::{ONLY, grids_with};
 use super::scope::in_order;
 use super::summary::Summary;
 use super::{Column, Out, QueryError, Scope, View, header};
-use crate::stats::Costs;
 use campaign::crossing::Point;
 use campaign::{Mode, Row, Unreadable};
 use problems::Value;
@@ -82,8 +81,7 @@ fn write(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
 
 impl Cell {
     fn of(scope: &Scope, row: &Row) -> Result<Self, Unreadable> {
-        let mut costs = Costs::with_capacity(row.runs_done);
-        let summary = Summary::of(scope, row, |outcome| costs.add(outcome))?;
+        let (summary, mut costs) = Summary::with_costs(scope, row)?;
         let solubility = summary.solubility(scope, row)?;
         Ok(Self {
             solubility,

@@ -8,10 +8,11 @@ use super::scope::in_order;
 use super::summary::par2;
 use super::{Column, Out, QueryError, Scope, View, header, line};
 use crate::disagreement::same_cell;
+use crate::stats::Times;
 use campaign::{Row, Unreadable};
 use problems::Value;
-use rayon::slice::ParallelSliceMut;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 pub const VIEW: View =
     View { name: "compare", help: "the solvers side by side, and the virtual best solver", option: None, write };
@@ -23,7 +24,8 @@ pub const CACTUS: View = View {
 };
 
 const VIRTUAL_BEST: &str = "virtual best";
-const MOST_CACTUS_POINTS: usize = 200;
+/// About so many runs are compared at a time.
+const BATCH_RUNS: u64 = 1 << 22;
 
 /// How a solver did on one instance.
 #[derive(Clone, Copy)]
@@ -44,8 +46,8 @@ struct Standing {
     solved: f64,
     par2_sum: f64,
     wins: u64,
-    /// The `seconds` and `solved` of each score, if they are wanted.
-    times: Vec<(f32, f32)>,
+    /// Only if they are wanted.
+    times: Times,
 }
 
 const COLUMNS: &[Column<Standing>] = &[
@@ -80,13 +82,8 @@ fn write(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
 
 fn write_cactus(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
     out.columns(&header(&scope.keys.names()[scope.keys.variant()], CACTUS_COLUMNS))?;
-    for (keys, Standing { mut times, .. }) in standings(scope, true)? {
-        times.par_sort_unstable_by_key(|time| time.0.to_bits());
-        let mut solved = 0.0;
-        for stretch in times.chunks(times.len().div_ceil(MOST_CACTUS_POINTS).max(1)) {
-            solved += stretch.iter().map(|time| f64::from(time.1)).sum::<f64>();
-            out.row(&line(&keys, CACTUS_COLUMNS, &(stretch[stretch.len() - 1].0, solved)))?;
-        }
+    for (keys, standing) in standings(scope, true)? {
+        standing.times.into_curve().iter().try_for_each(|point| out.row(&line(&keys, CACTUS_COLUMNS, point)))?;
     }
     Ok(())
 }
@@ -95,13 +92,16 @@ fn write_cactus(scope: &Scope, out: &mut Out) -> Result<(), QueryError> {
 fn standings(scope: &Scope, with_times: bool) -> Result<Vec<(Vec<Value>, Standing)>, QueryError> {
     let is_screened = |row: &Row| scope.definition().screening_row(row.id).is_some();
     let together = |a: &&Row, b: &&Row| same_cell(scope.definition(), a.id, b.id) && is_screened(a) == is_screened(b);
-    let cells: Vec<&[&Row]> = scope.rows.chunk_by(together).collect();
+    let cells = scope.rows.chunk_by(together);
+    let pieces: Vec<_> = cells.flat_map(|rows| scope.results.stretches(rows[0]).map(move |it| (rows, it))).collect();
+    let runs_a_piece = scope.rows.iter().map(|row| row.runs_done).sum::<u64>() / pieces.len().max(1) as u64;
+    let batch = (BATCH_RUNS / runs_a_piece.max(1)).min(1024) as usize + rayon::current_num_threads();
     let (mut solvers, mut best) = (BTreeMap::<Vec<Value>, Standing>::new(), Standing::default());
-    let compute = |rows: &&[&Row]| {
-        let scores = rows.iter().map(|row| scores(scope, row)).collect::<Result<Vec<_>, _>>()?;
+    let compute = |(rows, instances): &(&[&Row], Range<u32>)| {
+        let scores = rows.iter().map(|row| scores(scope, row, instances.clone())).collect::<Result<Vec<_>, _>>()?;
         Ok(contest(&scores, with_times))
     };
-    in_order(&cells, 1024, compute, |rows, (standings, own_best)| {
+    in_order(&pieces, batch, compute, |(rows, _), (standings, own_best)| {
         for (row, standing) in rows.iter().zip(standings) {
             let keys = scope.keys.values(row.id).split_off(scope.keys.variant().start);
             solvers.entry(keys).or_default().join(standing);
@@ -115,7 +115,7 @@ fn standings(scope: &Scope, with_times: bool) -> Result<Vec<(Vec<Value>, Standin
     Ok(solvers.into_iter().chain(best).collect())
 }
 
-fn scores(scope: &Scope, row: &Row) -> Result<Vec<Score>, Unreadable> {
+fn scores(scope: &Scope, row: &Row, instances: Range<u32>) -> Result<Vec<Score>, Unreadable> {
     let timeout = scope.variant(row).limits.timeout;
     let score = |(instance, runs, solved, seconds): (u32, u64, u64, f64)| Score {
         instance,
@@ -124,7 +124,7 @@ fn scores(scope: &Scope, row: &Row) -> Result<Vec<Score>, Unreadable> {
         par2: par2(seconds, runs - solved, runs, timeout).unwrap_or(f64::NAN),
     };
     let (mut scores, mut open) = (Vec::new(), None);
-    scope.results.unbroken_outcomes(row, |outcome| {
+    scope.results.unbroken_outcomes_of(row, instances, |outcome| {
         scores.extend(open.take_if(|open: &mut (u32, _, _, _)| open.0 != outcome.key.instance).map(score));
         let (_, runs, solved, seconds) = open.get_or_insert((outcome.key.instance, 0, 0, 0.0));
         *runs += 1;
@@ -169,7 +169,9 @@ impl Standing {
         self.instances += 1;
         self.solved += f64::from(score.solved);
         self.par2_sum += score.par2;
-        self.times.extend((with_times && score.solved > 0.0).then_some((score.seconds, score.solved)));
+        if with_times && score.solved > 0.0 {
+            self.times.add(score.seconds, score.solved.into());
+        }
     }
 
     fn join(&mut self, other: Self) {
@@ -177,6 +179,6 @@ impl Standing {
         self.solved += other.solved;
         self.par2_sum += other.par2_sum;
         self.wins += other.wins;
-        self.times.extend(other.times);
+        self.times.join(other.times);
     }
 }

@@ -92,7 +92,7 @@ impl Curves {
             let Some(&axis) = axes.get(&along.is_none().then_some(family)) else { return Ok(None) };
             let value = std::mem::take(&mut keys[axis]);
             let Some(x) = value.number() else { return Ok(None) };
-            let summary = Summary::of(scope, row, |_| ())?;
+            let summary = Summary::of(scope, row)?;
             let solubility = summary.solubility(scope, row)?;
             let point = Point { x, ..solubility.unwrap_or(summary.instances) };
             let (runs, cost_mean, is_censored) = (summary.runs(), summary.cost.mean(), summary.is_censored());

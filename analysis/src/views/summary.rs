@@ -1,11 +1,14 @@
 //! One pass over a row's unbroken outcomes, and what it gives.
 
 use super::Scope;
-use crate::stats::Clustered;
+use crate::stats::{Clustered, Costs};
 use campaign::crossing::Point;
 use campaign::{Outcome, Row, Unreadable};
 use problems::Value;
+use rayon::prelude::*;
 use solvers::Status;
+use std::ops::Range;
+use std::sync::Mutex;
 
 #[derive(Default)]
 pub struct Summary {
@@ -25,13 +28,51 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Sums up `row`, and shows each outcome to `visit` on the way.
+    pub fn of(scope: &Scope, row: &Row) -> Result<Self, Unreadable> {
+        Self::by_stretches(scope, row, |stretch| Self::of_stretch(scope, row, stretch, |_| ()))
+    }
+
+    /// The summary of `row`, and all its costs.
+    pub fn with_costs(scope: &Scope, row: &Row) -> Result<(Self, Costs), Unreadable> {
+        let all = Mutex::new(None::<Costs>);
+        let summary = Self::by_stretches(scope, row, |stretch| {
+            let mut costs = Costs::with_capacity(row.runs_done);
+            let summary = Self::of_stretch(scope, row, stretch, |outcome| costs.add(outcome));
+            match &mut *all.lock().unwrap() {
+                Some(all) => all.join(costs),
+                none => *none = Some(costs),
+            }
+            summary
+        })?;
+        Ok((summary, all.into_inner().unwrap().unwrap_or_default()))
+    }
+
+    /// Sums up a long row on every core. The sums are joined in order, so that their rounding is always the same.
+    fn by_stretches(
+        scope: &Scope,
+        row: &Row,
+        sum_up: impl Fn(Range<u32>) -> Result<Self, Unreadable> + Send + Sync,
+    ) -> Result<Self, Unreadable> {
+        let stretches: Vec<_> = scope.results.stretches(row).collect();
+        if let [only] = &stretches[..] {
+            return sum_up(only.clone());
+        }
+        let summaries: Vec<Self> = stretches.into_par_iter().map(sum_up).collect::<Result<_, _>>()?;
+        Ok(summaries.into_iter().reduce(Self::join).unwrap_or_default())
+    }
+
+    /// Sums up some `instances` of `row`, and shows each outcome to `visit` on the way.
     #[inline]
-    pub fn of(scope: &Scope, row: &Row, mut visit: impl FnMut(&Outcome)) -> Result<Self, Unreadable> {
+    fn of_stretch(
+        scope: &Scope,
+        row: &Row,
+        instances: Range<u32>,
+        mut visit: impl FnMut(&Outcome),
+    ) -> Result<Self, Unreadable> {
         let mut summary = Self { measures: vec![(0.0, 0); scope.variant(row).measures.len()], ..Self::default() };
         // The instance at hand, and a bit for each status that its runs have had.
         let (mut instance, mut seen) = (0, 0u8);
-        scope.results.unbroken_outcomes(row, |outcome| {
+        scope.results.unbroken_outcomes_of(row, instances, |outcome| {
             if outcome.key.instance != instance {
                 summary.end_instance(std::mem::take(&mut seen));
                 instance = outcome.key.instance;
@@ -71,6 +112,23 @@ impl Summary {
         self.success.end_cluster();
     }
 
+    fn join(mut self, later: Self) -> Self {
+        for status in 0..Status::ALL.len() {
+            self.statuses[status] += later.statuses[status];
+            self.nanos[status] += later.nanos[status];
+        }
+        self.instances.soluble += later.instances.soluble;
+        self.instances.insoluble += later.instances.insoluble;
+        self.instances.undecided += later.instances.undecided;
+        self.cost.join(later.cost);
+        self.success.join(later.success);
+        self.cost_max = self.cost_max.max(later.cost_max);
+        for ((sum, count), later) in self.measures.iter_mut().zip(later.measures) {
+            (*sum, *count) = (*sum + later.0, *count + later.1);
+        }
+        self
+    }
+
     pub fn count(&self, status: Status) -> u64 {
         self.statuses[status as usize]
     }
@@ -106,7 +164,7 @@ impl Summary {
     /// The instances that speak for the share of soluble ones in the cell of `row`, whose summary this is.
     pub fn solubility(&self, scope: &Scope, row: &Row) -> Result<Option<Point>, Unreadable> {
         match scope.definition().screening_row(row.id).map(|id| scope.results.row(id)) {
-            Some(Some(screening)) => Ok(Some(Self::of(scope, screening, |_| ())?.instances)),
+            Some(Some(screening)) => Ok(Some(Self::of(scope, screening)?.instances)),
             Some(None) => Ok(Some(Point::default())),
             None => Ok(scope.variant(row).spec.is_complete().then_some(self.instances)),
         }

@@ -159,3 +159,21 @@ fn the_virtual_best_takes_the_best_solver_on_each_instance() {
     let cactus = rows(&results, "cactus").split_off(5);
     assert_eq!(cactus.iter().map(|point| number(point, "seconds")).collect::<Vec<_>>(), [1.0, 3.0, 4.0]);
 }
+
+#[test]
+fn a_row_that_is_read_in_stretches_gives_the_figures_of_the_whole() {
+    const INSTANCES: u32 = 600_000;
+    // Costs rise with the instance, so the stretches differ. The two runs of an instance are alike.
+    let results = play(&cell(INSTANCES, "{ name = 'partition', order = 'random', runs = 2 }"), |run| {
+        run.ends(if run.key.instance % 4 == 0 { Soluble } else { Insoluble }, 1000 + u64::from(run.key.instance))
+    });
+    let (count, cell) = (f64::from(INSTANCES), row(&results, "cells"));
+    let (mean, deviation) = (1000.0 + (count - 1.0) / 2.0, count / 12f64.sqrt());
+    let counts = json!({"instances": INSTANCES, "soluble": INSTANCES / 2, "p_soluble": 0.25, "cost_sd": deviation});
+    assert_has(&cell, counts);
+    assert_eq!(["cost_mean", "cost_median", "cost_max"].map(|name| number(&cell, name)), [mean, mean, 999.0 + count]);
+    let reach = number(&cell, "cost_mean_high") - mean;
+    assert!((reach / (1.96 * deviation / count.sqrt()) - 1.0).abs() < 1e-3, "{reach}");
+    assert_eq!(rows(&results, "compare")[0]["solved"], INSTANCES);
+    assert_eq!(rows(&results, "cactus").last().unwrap()["solved"], INSTANCES);
+}
