@@ -105,11 +105,6 @@ impl Runner {
         &self.spec
     }
 
-    /// What its last run has spent, also if that was cancelled.
-    pub fn budget(&self) -> &Budget {
-        &self.run.budget
-    }
-
     /// One run with the stream of `seed`. A cancelled run is no observation, and gives `None`.
     pub fn run(&mut self, problem: Problem, seed: u64, limits: Limits) -> Option<Finish> {
         self.run.rng = Rng::new(seed);
@@ -138,7 +133,7 @@ impl Runner {
 
     /// The steps and CPU time of the run that has just ended, also if it was cancelled.
     pub fn spent(&self) -> (u64, Duration) {
-        (self.budget().steps(), self.budget().time())
+        (self.run.budget.steps(), self.run.budget.time())
     }
 
     fn search(&mut self, problem: Problem) -> Result<Verdict, Stop> {
