@@ -1,13 +1,14 @@
 //! The values of parameters, measures and table cells.
 
-use serde::{Deserialize, Serialize};
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// One value. Numbers compare by size whether they are whole or not, and sort before text.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(untagged)]
 pub enum Value {
     /// Not known, or not applicable.
@@ -58,6 +59,41 @@ impl Value {
             Self::Text(_) => 3,
             Self::List(_) => 4,
         }
+    }
+}
+
+/// The derived form would try each kind in turn, and building its errors takes ten times as long as reading.
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+macro_rules! visit_scalars {
+    ($($method:ident: $scalar:ty),*) => {$(
+        fn $method<E>(self, scalar: $scalar) -> Result<Value, E> {
+            Ok(scalar.into())
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a number, a flag, text or a list")
+    }
+
+    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element::<Value>().transpose()).collect()
     }
 }
 
@@ -161,5 +197,17 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_comes_back_from_json_as_that_kind() {
+        let text = r#"[null,true,-3,2.0,"7",[1,[]]]"#;
+        assert_eq!(serde_json::to_string(&serde_json::from_str::<Value>(text).unwrap()).unwrap(), text);
+        assert!(serde_json::from_str::<Value>("{}").is_err());
     }
 }
