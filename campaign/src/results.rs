@@ -3,12 +3,16 @@
 use crate::block::{Block, blocks};
 use crate::codec::Malformed;
 use crate::{Definition, Outcome, Progress, RowId, RunKey};
+use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 /// So much of a log is kept from the first reading, which spares most campaigns a second.
 const MOST_CACHED_BYTES: usize = 64 << 20;
+
+/// So many packs are read at a time, on every core.
+const PACKS_AT_ONCE: u32 = 1024;
 
 /// The instances of a [stretch](Results::stretches).
 const STRETCH: u32 = 1 << 19;
@@ -81,9 +85,10 @@ impl Results {
     pub fn read(definition: Arc<Definition>, log: Box<dyn Log>) -> Result<Self, Unreadable> {
         let mut progress = Progress::new(definition.clone());
         let (mut places, mut cached, mut bytes_read) = (Vec::new(), Vec::new(), 0);
-        for pack in 0..log.packs() {
-            let bytes = log.pack(pack)?;
-            let mut offset = 0;
+        let batch = |first: u32| (first..log.packs().min(first + PACKS_AT_ONCE)).into_par_iter();
+        let read = |first| batch(first).with_min_len(32).map(|pack| log.pack(pack)).collect::<Vec<_>>();
+        for (pack, bytes) in (0..).zip((0..log.packs()).step_by(PACKS_AT_ONCE as usize).flat_map(read)) {
+            let (bytes, mut offset) = (bytes?, 0);
             for block in blocks(&bytes) {
                 let block = block?;
                 progress.record(&block, false)?;
