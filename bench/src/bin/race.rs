@@ -18,7 +18,7 @@ struct Args {
     #[arg(long, default_value_t = 2)]
     threads: usize,
     /// The cell whose first instance is proved insoluble: k, positives, negatives and variables
-    #[arg(long, num_args = 4, default_values = ["7", "72", "64", "66"])]
+    #[arg(long, num_args = 4, default_values = ["8", "96", "64", "64"])]
     proof: Vec<usize>,
 }
 
