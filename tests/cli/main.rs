@@ -4,6 +4,7 @@ mod analysis;
 mod campaigns;
 mod cluster;
 mod exact;
+mod install;
 mod launch;
 mod learn;
 mod manual;

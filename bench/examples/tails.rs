@@ -20,7 +20,7 @@ struct Args {
     program: PathBuf,
 }
 
-const PEER: &str = include_str!("../../peers/powerlaw_fit.py");
+const PEER: &str = include_str!("../peers/powerlaw_fit.py");
 
 fn main() -> Result<()> {
     let args = Args::parse();
