@@ -14,7 +14,7 @@ const REPEATS: usize = 3;
 const TINY_RUNS: u64 = 4_000_000;
 
 /// Figure 4.1 of Rückert's thesis: 16,384 cells of 100 instances.
-const MANY_CELLS: &str = include_str!("../../../../campaigns/thesis/fig-4-1.toml");
+const MANY_CELLS: &str = include_str!("../../../campaigns/thesis/fig-4-1.toml");
 const HEAVY_TAILS: &str = "problem = { family = 'dnf', k = 4, pos = 24, neg = 24, vars = 100, instances = 1 }
                            solver = { name = 'partition', order = 'random', runs = 60, cutoff = 1e6 }";
 
