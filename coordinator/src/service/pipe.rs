@@ -1,5 +1,6 @@
 //! Joins blocking readers and writers to gRPC streams, with a bounded buffer between.
 
+use crate::engine::stopping;
 use bytes::{Buf, Bytes};
 use proto::CHUNK_BYTES;
 use proto::v1::Chunk;
@@ -15,7 +16,11 @@ pub type Stream<T> = ReceiverStream<Result<T, Status>>;
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Status> + Send + 'static,
 ) -> Result<T, Status> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| Status::internal(format!("the request failed: {error}")))?
+    match tokio::task::spawn_blocking(work).await {
+        Ok(result) => result,
+        Err(error) if error.is_cancelled() => Err(stopping()),
+        Err(error) => Err(Status::internal(format!("the request failed: {error}"))),
+    }
 }
 
 /// Sends what is written to it as messages. A slow client slows the writer.
@@ -49,17 +54,34 @@ impl<T> Write for Outflow<T> {
     }
 }
 
+/// The place for a stream's error. A stream that a stopping coordinator drops would look complete without one.
+struct Ending<T>(Option<mpsc::OwnedPermit<Result<T, Status>>>);
+
+impl<T> Ending<T> {
+    fn settle(&mut self, result: Result<(), Status>) {
+        if let (Some(place), Err(status)) = (self.0.take(), result) {
+            place.send(Err(status));
+        }
+    }
+}
+
+impl<T> Drop for Ending<T> {
+    fn drop(&mut self) {
+        self.settle(Err(stopping()));
+    }
+}
+
 /// A response with all that `write` writes, and then its error if it has one.
 pub fn stream_out<T: Send + 'static>(
     wrap: fn(Vec<u8>) -> T,
     write: impl FnOnce(&mut Outflow<T>) -> Result<(), Status> + Send + 'static,
 ) -> Response<Stream<T>> {
-    let (messages, stream) = mpsc::channel(4);
-    let mut outflow = Outflow { messages: messages.clone(), wrap, pending: Vec::new() };
+    let (messages, stream) = mpsc::channel(5);
+    let mut ending = Ending(messages.clone().try_reserve_owned().ok());
+    let mut outflow = Outflow { messages, wrap, pending: Vec::new() };
     tokio::spawn(async move {
-        if let Err(status) = blocking(move || write(&mut outflow).and_then(|()| Ok(outflow.flush()?))).await {
-            let _ = messages.send(Err(status)).await;
-        }
+        let written = blocking(move || write(&mut outflow).and_then(|()| Ok(outflow.flush()?))).await;
+        ending.settle(written);
     });
     Response::new(ReceiverStream::new(stream))
 }
@@ -88,5 +110,22 @@ impl Read for Inflow {
             self.pending = chunk.data.into();
         }
         (&mut self.pending).reader().read(into)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tokio::runtime::Builder;
+
+    #[test]
+    fn work_that_a_stopping_coordinator_drops_is_asked_for_again() {
+        let stopped = Builder::new_current_thread().build().unwrap().handle().clone();
+        Builder::new_current_thread().build().unwrap().block_on(async {
+            let _on_stopped_runtime = stopped.enter();
+            assert!(proto::is_transient(&blocking(|| Ok(())).await.unwrap_err()));
+            let mut stream = stream_out(chunk, |_| Ok(())).into_inner().into_inner();
+            assert!(proto::is_transient(&stream.recv().await.unwrap().unwrap_err()));
+        });
     }
 }
