@@ -46,11 +46,6 @@ pub fn print_notes(notes: &[String]) {
     notes.iter().for_each(|note| eprintln!("note: {note}"));
 }
 
-/// `text` as one word of a command that the user may copy.
-pub fn shell_word(text: &str) -> String {
-    shlex::try_quote(text).map_or_else(|_| problems::text::quote(text), Into::into)
-}
-
 /// Whether the error only says that the reader of standard output, such as `head`, has had enough.
 pub fn reader_left(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

@@ -2,8 +2,8 @@
 
 use super::Session;
 use super::status::{print_status, progress};
-use crate::output::{Output, shell_word};
-use analysis::output::printable;
+use crate::output::Output;
+use analysis::output::{printable, shell_word};
 use indicatif::{ProgressBar, ProgressStyle};
 use problems::text::counted;
 use proto::v1::{CampaignName, CampaignStatus, State, StatusRequest};

@@ -1,7 +1,7 @@
 //! `--store` and `--access`.
 
 use super::Session;
-use crate::output::shell_word;
+use analysis::output::shell_word;
 use anyhow::{Context, bail};
 use coordinator::Folder;
 use proto::access::{Access, Role};

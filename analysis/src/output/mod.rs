@@ -133,6 +133,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     spell_out(text, char::is_control)
 }
 
+/// `text` as one word of a command that the user may copy.
+pub fn shell_word(text: &str) -> String {
+    shlex::try_quote(text).map_or_else(|_| problems::text::quote(text), Into::into)
+}
+
 fn spell_out(text: &str, unsafe_char: impl Fn(char) -> bool) -> Cow<'_, str> {
     if !text.chars().any(&unsafe_char) {
         return text.into();

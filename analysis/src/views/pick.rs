@@ -3,6 +3,7 @@
 use super::filter::Filters;
 use super::scope::Scope;
 use super::{QueryError, Request};
+use crate::output::shell_word;
 use campaign::{Outcome, Results, Row, RowId};
 use problems::Value;
 use problems::text::grouped;
@@ -40,14 +41,7 @@ fn conditions_for(scope: &Scope, row: &Row, others: &[&Row]) -> String {
     let values = scope.keys.values(row.id);
     let difference = |other: &&Row| scope.keys.values(other.id).iter().zip(&values).position(|(a, b)| a != b);
     let places: BTreeSet<usize> = others.iter().filter_map(difference).collect();
-    let option = |place: usize| {
-        let condition = format!("{}={}", scope.keys.names()[place], values[place]);
-        let is_plain = condition.chars().all(|char| char.is_ascii_alphanumeric() || "=:,._+-/".contains(char));
-        if is_plain {
-            format!("--where {condition}")
-        } else {
-            format!("--where '{}'", condition.replace('\'', r"'\''"))
-        }
-    };
+    let option =
+        |place: usize| format!("--where {}={}", scope.keys.names()[place], shell_word(&values[place].to_string()));
     places.into_iter().map(option).collect::<Vec<_>>().join(" ")
 }

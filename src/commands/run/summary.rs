@@ -1,8 +1,8 @@
 //! What `run` tells a person at its end.
 
 use crate::cluster::Session;
-use crate::output::{print_notes, say, shell_word};
-use analysis::output::printable;
+use crate::output::{print_notes, say};
+use analysis::output::{printable, shell_word};
 use analysis::views::Request;
 use campaign::Definition;
 use problems::text::{counted, grouped, spoken_time};
